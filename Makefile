@@ -1,0 +1,124 @@
+# make          builds build/clothsim and build/libclothsim.a; installs nothing
+# make demo     installs missing libraries, and draws a scene
+# make test     installs missing libraries, and runs the tests and the goldens
+# make bench    times the solver beside its peers
+# make lint     runs the formatters' checks, the linters and the type checks
+# make sanitize runs the tests under AddressSanitizer and UBSan
+# make goldens  records the goldens again; make docs writes the scene reference again
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
+
+LIBRARIES := libcjson zlib libpng libxxhash
+# Looked up when a recipe needs them, so that a missing library is reported by name and not by pkg-config.
+library_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(call library_flags,$(LIBRARIES)))$(LIBRARY_CFLAGS)
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
+# These come after CFLAGS, since equal bits depend on them: no fused multiply-add, and no fast-math.
+EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc $(LIBRARY_CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -MMD -MP
+
+# src/backend/lanes is compiled once for each SIMD path. The scalar one is for the tests.
+PATHS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+PATH_FLAGS_scalar := -DCS_LANES=1
+PATH_FLAGS_portable := -DCS_LANES=4
+PATH_FLAGS_avx2 := -DCS_LANES=8 -mavx2
+PATH_FLAGS_avx512 := -DCS_LANES=16 -mavx512f
+
+LANE_SOURCES := $(wildcard src/backend/lanes/*.c)
+CLI_SOURCES := $(wildcard src/cli/*.c)
+LIBRARY_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
+TEST_SOURCES := $(wildcard tests/*.c)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+lane_objects = $(foreach path,$(1),$(patsubst src/backend/lanes/%.c,$(BUILD)/obj/$(path)/%.o,$(LANE_SOURCES)))
+
+.PHONY: all libraries demo test run-tests sanitize goldens docs bench lint format clean
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/clothsim
+
+libraries:
+	@tools/dependencies.sh check build
+
+$(BUILD)/obj/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(COMPILE) -c $< -o $@
+
+define lane_rule
+$(BUILD)/obj/$(1)/%.o: src/backend/lanes/%.c Makefile | libraries
+	@mkdir -p $$(@D)
+	@echo "  CC $$< ($(1))"
+	@$$(COMPILE) -DCS_PATH=$(1) $(PATH_FLAGS_$(1)) -c $$< -o $$@
+endef
+$(foreach path,$(PATHS) scalar,$(eval $(call lane_rule,$(path))))
+
+$(BUILD)/libclothsim.a: $(call objects,$(LIBRARY_SOURCES)) $(call lane_objects,$(PATHS))
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(BUILD)/clothsim: $(call objects,$(CLI_SOURCES)) $(BUILD)/libclothsim.a
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+$(call objects,$(TEST_SOURCES)): WARNINGS := -Wall -Wextra
+$(call objects,$(TEST_SOURCES)): CPPFLAGS += $(call library_flags,check) -DCLOTHSIM='"$(BUILD)/clothsim"'
+
+$(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(call lane_objects,scalar) $(BUILD)/libclothsim.a
+	@echo "  LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@
+
+demo:
+	@tools/dependencies.sh install build
+	@$(SUBMAKE) all
+	$(BUILD)/clothsim run scenes/drape.json -o out/demo
+	@echo "The pictures are in out/demo/png"
+
+test:
+	@tools/dependencies.sh install build test
+	@$(SUBMAKE) run-tests
+
+run-tests: $(BUILD)/clothsim $(BUILD)/tests
+	@tools/goldens.sh compare $(BUILD)
+	@$(BUILD)/tests
+
+sanitize:
+	@$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized \
+		CFLAGS="-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+
+goldens: $(BUILD)/clothsim
+	@tools/goldens.sh record $(BUILD)
+
+docs: $(BUILD)/clothsim
+	$(BUILD)/clothsim help scene > docs/scene-reference.md
+
+bench: $(BUILD)/clothsim
+	@python3 tools/bench.py --build $(BUILD) $(BENCH)
+
+C_FILES = $(shell find include src tests tools -name '*.[ch]' -o -name '*.cpp')
+
+lint:
+	clang-format --dry-run --Werror $(C_FILES)
+	@$(SUBMAKE) all BUILD=$(BUILD)/strict WERROR=-Werror
+	for kernel in src/kernels/*.h; do \
+		clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function -Isrc $$kernel || exit 1; done
+	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) | xargs -P $(shell nproc) -I FILE \
+		clang-tidy --quiet FILE -- $(LANGUAGE) -DCLOTHSIM='""'
+	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)
+	shellcheck tools/*.sh .ci/run
+	flake8 --max-line-length 110 tools
+	mypy --strict --cache-dir $(BUILD)/mypy tools
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

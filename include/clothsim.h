@@ -1,0 +1,215 @@
+/* clothsim: a deterministic cloth simulator.
+ *
+ * Load a scene, create a world from it, then step the world and read its frames:
+ *
+ *     cs_scene_load("flag.json", NULL, 0, &scene, &error);
+ *     cs_world_create(scene, cs_options_default(), &world, &error);
+ *     while (!cs_world_finished(world) && cs_world_step(world, &error) == CS_OK) {
+ *         use(cs_world_frame(world));
+ *     }
+ *
+ * Units are SI, angles are degrees, axes are right-handed with Y up, and indices start at 0.
+ * The library never prints or exits. A call that can fail returns a status and explains a failure in
+ * *error, which may be NULL. Results do not depend on the caller's rounding mode or locale.
+ * One object is for one thread at a time; different objects may be used at once.
+ * Every destroy function accepts NULL. */
+#ifndef CLOTHSIM_H
+#define CLOTHSIM_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CS_VERSION "0.1.0"
+/* Rises whenever a scene gives other bytes than it did before. */
+#define CS_SOLVER_VERSION 1
+/* The version of the files in a run's folder. */
+#define CS_FORMAT_VERSION 1
+
+typedef enum {
+    CS_OK,
+    CS_INVALID_INPUT, /* a scene, mesh, option or file that cannot be used */
+    CS_OUT_OF_MEMORY,
+    CS_DIVERGED, /* the simulation stopped being finite */
+    CS_WRITE_FAILED
+} cs_status;
+
+/* One line that names the place and the cause. */
+typedef struct {
+    char message[1024];
+} cs_error;
+
+/* ---- Scenes ---- */
+
+typedef struct cs_scene cs_scene;
+
+/* Reads and validates a scene file. Each override is "PATH=VALUE", such as "cloths.0.material.bend=1e-5",
+ * and is applied before validation. Meshes are read later, by cs_world_create().
+ * Release *out with cs_scene_destroy(); on failure it is NULL. */
+cs_status cs_scene_load(const char *path, const char *const *overrides, int override_count, cs_scene **out,
+                        cs_error *error);
+
+/* The same, from JSON text. `path` is never opened: it names the scene in messages, and the files that
+ * the scene cites are looked for beside it. */
+cs_status cs_scene_parse(const char *text, const char *path, const char *const *overrides, int override_count,
+                         cs_scene **out, cs_error *error);
+
+/* The number of the last frame. Frame 0 is the start. */
+int cs_scene_frames(const cs_scene *scene);
+
+void cs_scene_destroy(cs_scene *scene);
+
+/* Every key of a scene with its unit, range and default, in Markdown. Release it with free(); NULL when out
+ * of memory. */
+char *cs_scene_reference(void);
+
+/* ---- Worlds ---- */
+
+typedef struct cs_world cs_world;
+
+/* How a world is run. Begin with cs_options_default() and change what you need.
+ * No option changes the results. */
+typedef struct {
+    int threads;      /* at most this many; 0 allows every core that the process may run on */
+    const char *simd; /* a name from cs_simd_path(); NULL or "auto" takes the widest */
+} cs_options;
+
+cs_options cs_options_default(void);
+
+/* The SIMD paths that this processor can run, narrowest first; NULL past the last. */
+const char *cs_simd_path(int index);
+
+/* What a cloth consists of at the start. */
+typedef struct {
+    const char *name;
+    int first_vertex, vertices; /* unused and welded vertices included */
+    int triangles;              /* degenerate ones included */
+    int links;                  /* sticks */
+    int pinned;
+    int pieces;
+    bool closed;           /* every edge has exactly two triangles */
+    double area, mass;     /* at rest: m^2, kg */
+    double added_mass;     /* kg, put on the corners of slivers so that they do not set the substep */
+    double spacing;        /* m: the median of the triangles' shortest edges */
+    double bending_length; /* m: (bend / (density g))^(1/3), the size of fabric's folds; 0 if it has none */
+} cs_cloth_info;
+
+/* One row of metrics.csv; docs/files.md defines each figure. */
+typedef struct {
+    int vertices, triangles, links, pieces;
+    double area, mass, volume;
+    double center[3];
+    double max_speed;
+    double kinetic_energy, potential_energy, elastic_energy;
+    double mean_strain, max_strain;
+    int contacts, torn, burning;
+    int substeps;
+    uint64_t hash;
+} cs_metrics;
+
+/* Wall time in ms. */
+typedef struct {
+    double solve_ms; /* the step that led to a frame. Its stages: */
+    double script_ms, substeps_ms, fold_ms;
+    double measure_ms; /* filling in the frame, in cs_world_frame() */
+} cs_timing;
+
+/* The cloth at one instant. Vertex i is input vertex i, cloth after cloth. */
+typedef struct {
+    int number;
+    double time; /* s */
+
+    int cloth_count;
+    const cs_cloth_info *cloths;
+
+    int vertex_count;
+    const double *positions; /* x y z of each vertex, m */
+    const float *velocities; /* x y z, m/s */
+    const float *strain;     /* of the vertex's most stretched edge */
+    const float *health;     /* 1 when sound */
+    const float *burn;       /* 0 until it catches fire, 1 when it is gone */
+    const int *source;       /* the input vertex that each one came from */
+    const int *cloth;
+
+    int triangle_count;
+    const int *triangles; /* three vertices each, cloth after cloth */
+    const int *face;      /* each triangle's number in frame 0 */
+
+    int uv_count;
+    const float *uvs;    /* u v */
+    const int *face_uvs; /* three indices into uvs for each triangle of frame 0; -1 where it has none */
+
+    cs_metrics metrics;
+    cs_timing timing;
+} cs_frame;
+
+/* Reads the scene's meshes and prepares frame 0. Keeps no pointer to scene.
+ * Release *out with cs_world_destroy(); on failure it is NULL. */
+cs_status cs_world_create(const cs_scene *scene, cs_options options, cs_world **out, cs_error *error);
+
+/* Advances one frame; it may go on past the scene's last. After CS_DIVERGED, which names the frame and
+ * a vertex, every further step fails in the same way. */
+cs_status cs_world_step(cs_world *world, cs_error *error);
+
+/* True once the scene's last frame has been reached. */
+bool cs_world_finished(const cs_world *world);
+
+/* The current frame; after a failed step, the last one that was read. It is filled in by the first call after
+ * a step, so frames that are not read cost nothing. It belongs to the world, and holds until the next step.
+ */
+const cs_frame *cs_world_frame(cs_world *world);
+
+/* The warnings so far, oldest first; NULL past the last. They belong to the world. */
+const char *cs_world_warning(const cs_world *world, int index);
+
+void cs_world_destroy(cs_world *world);
+
+/* ---- Writing a run's folder ---- */
+
+typedef struct cs_recorder cs_recorder;
+
+typedef enum { CS_RUN_RUNNING, CS_RUN_COMPLETE, CS_RUN_INTERRUPTED, CS_RUN_FAILED } cs_run_status;
+
+/* Creates the folder and removes what an earlier run wrote there, and nothing else. The world must
+ * outlive the recorder. Release *out with cs_recorder_destroy(); on failure it is NULL. */
+cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **out, cs_error *error);
+
+/* Records the world's current frame as the scene's `output` asks. Call it for every frame, from 0.
+ * A failure leaves no partial file and no partial row. */
+cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error);
+
+/* Writes final.obj, and says in run.json how the run ended. */
+cs_status cs_recorder_finish(cs_recorder *recorder, cs_run_status status, cs_error *error);
+
+void cs_recorder_destroy(cs_recorder *recorder);
+
+/* ---- Comparing results ---- */
+
+/* Begin with cs_diff_options_default(), which is exact. */
+typedef struct {
+    double tolerance;    /* m; when 0 or more, only positions and faces count */
+    int pixel_tolerance; /* when 0 or more, how far a channel of a pixel may differ, out of 255 */
+} cs_diff_options;
+
+cs_diff_options cs_diff_options_default(void);
+
+typedef struct {
+    bool same;
+    int frame;              /* the first that differs; -1 if none does, or the files are not frames */
+    int files;              /* pairs compared */
+    char description[1024]; /* the first difference */
+} cs_difference;
+
+/* Compares two run folders, or two files of a kind that a run writes. A difference is not a failure:
+ * the status is CS_OK whenever both sides could be read. */
+cs_status cs_diff(const char *path_a, const char *path_b, cs_diff_options options, cs_difference *out,
+                  cs_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,204 @@
+/* Loads and stores between memory and lanes, at the width that this file is compiled for.
+ *
+ * A batch is taken CS_LANES at a time; `at` is the first lane of such a part. Nodes are records in memory,
+ * and four registers of records are transposed into x, y, z and w. */
+#ifndef CS_BACKEND_LANES_ACCESS_H
+#define CS_BACKEND_LANES_ACCESS_H
+
+#include "backend/state.h"
+
+#include <string.h>
+
+#define FOR_EACH_PART(at) for (int at = 0; (at) < CS_BATCH; (at) += CS_LANES)
+#define UNROLLED _Pragma("GCC unroll 6")
+
+typedef struct {
+    lane3 xyz;
+    lane w;
+} lane4;
+
+/* Where one corner of a batch finds its nodes. */
+typedef struct {
+    int run; /* the first slot, or -1 */
+    const int *slots;
+} node_refs;
+
+CS_KERNEL node_refs corner_refs(const cs_group *group, int corners, int batch, int corner) {
+    return (node_refs){group->runs[batch * corners + corner], group->slots[batch * corners + corner]};
+}
+
+CS_KERNEL lane load_row(const float *row, int at) {
+    lane values;
+    memcpy(&values, row + at, sizeof values);
+    return values;
+}
+
+CS_KERNEL void store_row(float *row, int at, lane values) {
+    memcpy(row + at, &values, sizeof values);
+}
+
+CS_KERNEL lane3 load_rows(const float *x, int at) {
+    return lane3_make(load_row(x, at), load_row(x, CS_BATCH + at), load_row(x, 2 * CS_BATCH + at));
+}
+
+CS_KERNEL void store_rows(float *x, int at, lane3 values) {
+    store_row(x, at, values.x);
+    store_row(x, CS_BATCH + at, values.y);
+    store_row(x, 2 * CS_BATCH + at, values.z);
+}
+
+#if CS_LANES == 1
+
+CS_KERNEL bool any_lane(lane_mask mask) {
+    return mask;
+}
+
+CS_KERNEL lane4 load_run(const cs_record *first, int at) {
+    const cs_record record = first[cs_run_position(at)];
+    return (lane4){{record.x, record.y, record.z}, record.w};
+}
+
+CS_KERNEL void store_run(cs_record *first, int at, lane3 xyz, lane w) {
+    first[cs_run_position(at)] = (cs_record){xyz.x, xyz.y, xyz.z, w};
+}
+
+CS_KERNEL lane4 load_nodes(const cs_record *array, node_refs refs, int at) {
+    return load_run(&array[refs.slots[at]], 0);
+}
+
+CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
+    const lane4 old = load_nodes(array, refs, at);
+    store_run(&array[refs.slots[at]], 0, lane3_add(old.xyz, added), old.w);
+}
+
+#else
+
+typedef float quad __attribute__((vector_size(16)));
+
+CS_KERNEL quad load_quad(const cs_record *record) {
+    quad values;
+    memcpy(&values, record, sizeof values);
+    return values;
+}
+
+/* Each shuffle works within every four lanes. */
+#if CS_LANES == 16
+#define zip_low _mm512_unpacklo_ps
+#define zip_high _mm512_unpackhi_ps
+#define join_low(a, b) _mm512_shuffle_ps((a), (b), 0x44)
+#define join_high(a, b) _mm512_shuffle_ps((a), (b), 0xEE)
+#define any_lane(mask) ((mask) != 0)
+
+CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
+    lane quads = _mm512_castps128_ps512(load_quad(&array[slots[0]]));
+    quads = _mm512_insertf32x4(quads, load_quad(&array[slots[4]]), 1);
+    quads = _mm512_insertf32x4(quads, load_quad(&array[slots[8]]), 2);
+    return _mm512_insertf32x4(quads, load_quad(&array[slots[12]]), 3);
+}
+
+#define quad_of(quads, index)                                                                                \
+    ((index) == 0   ? _mm512_castps512_ps128(quads)                                                          \
+     : (index) == 1 ? _mm512_extractf32x4_ps((quads), 1)                                                     \
+     : (index) == 2 ? _mm512_extractf32x4_ps((quads), 2)                                                     \
+                    : _mm512_extractf32x4_ps((quads), 3))
+#elif CS_LANES == 8
+#define zip_low _mm256_unpacklo_ps
+#define zip_high _mm256_unpackhi_ps
+#define join_low(a, b) _mm256_shuffle_ps((a), (b), 0x44)
+#define join_high(a, b) _mm256_shuffle_ps((a), (b), 0xEE)
+#define any_lane(mask) (_mm256_movemask_ps(mask) != 0)
+#define gather_quads(array, slots)                                                                           \
+    _mm256_set_m128(load_quad(&(array)[(slots)[4]]), load_quad(&(array)[(slots)[0]]))
+#define quad_of(quads, index)                                                                                \
+    ((index) == 0 ? _mm256_castps256_ps128(quads) : _mm256_extractf128_ps((quads), 1))
+#else
+#define zip_low(a, b) ((lane){(a)[0], (b)[0], (a)[1], (b)[1]})
+#define zip_high(a, b) ((lane){(a)[2], (b)[2], (a)[3], (b)[3]})
+#define join_low(a, b) ((lane){(a)[0], (a)[1], (b)[0], (b)[1]})
+#define join_high(a, b) ((lane){(a)[2], (a)[3], (b)[2], (b)[3]})
+#define gather_quads(array, slots) load_quad(&(array)[(slots)[0]])
+#define quad_of(quads, index) (quads)
+
+CS_KERNEL bool any_lane(lane_mask mask) {
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+}
+#endif
+
+/* Quad q of register r is the record of lane 4 q + r. */
+typedef struct {
+    lane r[4];
+} records;
+
+CS_KERNEL records transpose(records in) {
+    const lane low_01 = zip_low(in.r[0], in.r[1]), high_01 = zip_high(in.r[0], in.r[1]);
+    const lane low_23 = zip_low(in.r[2], in.r[3]), high_23 = zip_high(in.r[2], in.r[3]);
+    return (records){{join_low(low_01, low_23), join_high(low_01, low_23), join_low(high_01, high_23),
+                      join_high(high_01, high_23)}};
+}
+
+CS_KERNEL lane4 lanes_from(records in) {
+    const records out = transpose(in);
+    return (lane4){{out.r[0], out.r[1], out.r[2]}, out.r[3]};
+}
+
+CS_KERNEL records records_from(lane3 xyz, lane w) {
+    return transpose((records){{xyz.x, xyz.y, xyz.z, w}});
+}
+
+CS_KERNEL records read_run(const cs_record *first, int at) {
+    records in;
+    UNROLLED for (int r = 0; r < 4; r++) {
+        in.r[r] = load_row((const float *)&first[4 * r + at / 4], 0);
+    }
+    return in;
+}
+
+CS_KERNEL void write_run(cs_record *first, int at, records out) {
+    UNROLLED for (int r = 0; r < 4; r++) {
+        store_row((float *)&first[4 * r + at / 4], 0, out.r[r]);
+    }
+}
+
+CS_KERNEL lane4 load_run(const cs_record *first, int at) {
+    return lanes_from(read_run(first, at));
+}
+
+CS_KERNEL void store_run(cs_record *first, int at, lane3 xyz, lane w) {
+    write_run(first, at, records_from(xyz, w));
+}
+
+CS_KERNEL lane4 load_nodes(const cs_record *array, node_refs refs, int at) {
+    records in;
+    if (refs.run >= 0) {
+        in = read_run(&array[refs.run], at);
+    } else {
+        UNROLLED for (int r = 0; r < 4; r++) {
+            in.r[r] = gather_quads(array, refs.slots + at + r);
+        }
+    }
+    return lanes_from(in);
+}
+
+/* In the order of the lanes, since two may cite one node. */
+CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
+    records out = records_from(added, lane_of(0.0f));
+    if (refs.run >= 0) {
+        const records old = read_run(&array[refs.run], at);
+        UNROLLED for (int r = 0; r < 4; r++) {
+            out.r[r] += old.r[r];
+        }
+        write_run(&array[refs.run], at, out);
+        return;
+    }
+    UNROLLED for (int q = 0; q < CS_LANES / 4; q++) {
+        UNROLLED for (int r = 0; r < 4; r++) {
+            cs_record *node = &array[refs.slots[at + 4 * q + r]];
+            const quad sum = load_quad(node) + quad_of(out.r[r], q);
+            memcpy(node, &sum, sizeof sum);
+        }
+    }
+}
+
+#endif
+
+#endif

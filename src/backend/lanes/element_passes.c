@@ -1,0 +1,84 @@
+/* The passes over a patch's elements. */
+#include "backend/lanes/elements.h"
+#include "backend/lanes/path.h"
+#include "kernels/stick.h"
+
+/* Every width finishes one corner for all 16 lanes before the next, so every width sums in the same order.
+ * The arguments are copied because a store to a node could otherwise, for all the compiler knows, change
+ * them. */
+CS_KERNEL void add_group_forces(cs_task task, cs_element_kind kind, cs_record *sums) {
+    const cs_group group = task.patch->groups[kind][task.stage];
+    const cs_nodes nodes = task.state->nodes;
+    const cs_cloth_constants cloth = *task.cloth;
+    const int corners = cs_corner_count(kind);
+    for (int batch = 0; cloth.has[kind] && batch < group.batch_count; batch++) {
+        lane3 forces[CS_MAX_CORNERS][CS_BATCH / CS_LANES];
+        FOR_EACH_PART(at) {
+            const corner_forces part = step_element(kind, &nodes, (batch_part){&group, batch, at}, &cloth);
+            UNROLLED for (int c = 0; c < corners; c++) {
+                forces[c][at / CS_LANES] = part.on[c];
+            }
+        }
+        UNROLLED for (int c = 0; c < corners; c++) {
+            const node_refs refs = corner_refs(&group, corners, batch, c);
+            FOR_EACH_PART(at) {
+                add_to_nodes(sums, refs, at, forces[c][at / CS_LANES]);
+            }
+        }
+    }
+}
+
+void ON_PATH(add_forces)(cs_task task) {
+    add_group_forces(task, CS_MEMBRANE, task.state->nodes.force);
+    if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
+        add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
+        add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);
+    }
+}
+
+/* Moves are added, not stored, so that an empty lane cannot undo another's. */
+void ON_PATH(project_sticks)(cs_task task) {
+    const cs_group group = task.patch->groups[CS_STICK][task.stage];
+    cs_record *offsets = task.state->nodes.offset;
+    for (int batch = 0; batch < group.batch_count; batch++) {
+        const cs_stick_batch *sticks = (const cs_stick_batch *)group.batches + batch;
+        const node_refs refs_a = corner_refs(&group, 2, batch, 0), refs_b = corner_refs(&group, 2, batch, 1);
+        FOR_EACH_PART(at) {
+            const lane4 a = load_nodes(offsets, refs_a, at), b = load_nodes(offsets, refs_b, at);
+            const lane3 span =
+                lane3_add(load_rows((const float *)sticks->anchored_span, at), lane3_sub(b.xyz, a.xyz));
+            const stick_moves moves =
+                stick_correction(span, load_row(sticks->rest, at), load_row(sticks->stiffness, at), a.w, b.w);
+            add_to_nodes(offsets, refs_a, at, moves.a);
+            add_to_nodes(offsets, refs_b, at, moves.b);
+        }
+    }
+}
+
+static void read_membrane_anchors(const cs_record *anchors, const cs_group *group) {
+    for (int batch = 0; batch < group->batch_count; batch++) {
+        FOR_EACH_PART(at) {
+            const batch_part part = {group, batch, at};
+            const yarns anchored = load_yarns(anchors, part);
+            store_rows((float *)membrane_of(part)->anchored_warp, at, anchored.warp);
+            store_rows((float *)membrane_of(part)->anchored_weft, at, anchored.weft);
+        }
+    }
+}
+
+static void read_stick_anchors(const cs_record *anchors, const cs_group *group) {
+    for (int batch = 0; batch < group->batch_count; batch++) {
+        FOR_EACH_PART(at) {
+            const batch_part part = {group, batch, at};
+            store_rows((float *)((cs_stick_batch *)group->batches)[batch].anchored_span, at,
+                       lane3_sub(load_corner(anchors, part, 2, 1), load_corner(anchors, part, 2, 0)));
+        }
+    }
+}
+
+void ON_PATH(read_anchors)(cs_task task) {
+    for (int stage = 0; stage < CS_STAGES; stage++) {
+        read_membrane_anchors(task.state->nodes.anchor, &task.patch->groups[CS_MEMBRANE][stage]);
+        read_stick_anchors(task.state->nodes.anchor, &task.patch->groups[CS_STICK][stage]);
+    }
+}

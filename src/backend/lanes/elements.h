@@ -1,0 +1,125 @@
+/* Feeds part of a batch to its kernel. Nothing here writes to a node, so any back end may sum the forces. */
+#ifndef CS_BACKEND_LANES_ELEMENTS_H
+#define CS_BACKEND_LANES_ELEMENTS_H
+
+#include "backend/lanes/access.h"
+
+/* The lanes at..at + CS_LANES - 1 of a batch. */
+typedef struct {
+    const cs_group *group;
+    int batch, at;
+} batch_part;
+
+CS_KERNEL lane3 load_corner(const cs_record *array, batch_part part, int corners, int corner) {
+    return load_nodes(array, corner_refs(part.group, corners, part.batch, corner), part.at).xyz;
+}
+
+/* Corners 1 and up, as seen from corner 0. Anchors and offsets are subtracted apart, which keeps the
+ * precision. */
+CS_KERNEL void load_relative_corners(const cs_record *anchors, const cs_record *offsets, batch_part part,
+                                     int corners, lane3 *out) {
+    const lane3 anchor = load_corner(anchors, part, corners, 0),
+                offset = load_corner(offsets, part, corners, 0);
+    out[0] = lane3_zero();
+    UNROLLED for (int c = 1; c < corners; c++) {
+        out[c] = lane3_add(lane3_sub(load_corner(anchors, part, corners, c), anchor),
+                           lane3_sub(load_corner(offsets, part, corners, c), offset));
+    }
+}
+
+/* ---- Membrane ---- */
+
+CS_KERNEL cs_membrane_batch *membrane_of(batch_part part) {
+    return (cs_membrane_batch *)part.group->batches + part.batch;
+}
+
+CS_KERNEL membrane_shape load_membrane_shape(batch_part part) {
+    const cs_membrane_batch *b = membrane_of(part);
+    return (membrane_shape){{load_row(b->warp[0], part.at), load_row(b->warp[1], part.at)},
+                            {load_row(b->weft[0], part.at), load_row(b->weft[1], part.at)},
+                            load_row(b->area, part.at)};
+}
+
+CS_KERNEL yarns load_yarns(const cs_record *array, batch_part part) {
+    return membrane_yarns(load_membrane_shape(part), load_corner(array, part, 3, 0),
+                          load_corner(array, part, 3, 1), load_corner(array, part, 3, 2));
+}
+
+CS_KERNEL membrane_response evaluate_membrane(const cs_record *offsets, batch_part part,
+                                              cs_membrane_constants c) {
+    const cs_membrane_batch *b = membrane_of(part);
+    const yarns moved = load_yarns(offsets, part);
+    const yarns whole = {lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
+                         lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)};
+    const lane3 previous = load_rows((const float *)b->previous, part.at);
+    return membrane_forces(load_membrane_shape(part), whole,
+                           (membrane_strain){previous.x, previous.y, previous.z}, c);
+}
+
+/* ---- Bending ---- */
+
+CS_KERNEL cs_bending_batch *bending_of(batch_part part) {
+    return (cs_bending_batch *)part.group->batches + part.batch;
+}
+
+CS_KERNEL bending_response evaluate_bending(const cs_record *anchors, const cs_record *offsets,
+                                            batch_part part, cs_bending_constants c) {
+    const cs_bending_batch *b = bending_of(part);
+    bending_shape shape;
+    hinge_angles previous;
+    UNROLLED for (int i = 0; i < 3; i++) {
+        shape.own[i] = load_row(b->own[i], part.at);
+        shape.coupled[i] = load_row(b->coupled[i], part.at);
+        shape.rest_angle[i] = load_row(b->rest_angle[i], part.at);
+        shape.crush[i] = load_row(b->crush[i], part.at);
+        previous.angle[i] = load_row(b->previous[i], part.at);
+    }
+    shape.crush[3] = load_row(b->crush[3], part.at);
+    bending_stencil stencil;
+    load_relative_corners(anchors, offsets, part, 6, stencil.at);
+    return bending_forces(shape, stencil, previous, c);
+}
+
+/* ---- The forces of any kind, as a substep takes them ---- */
+
+typedef struct {
+    lane3 on[CS_MAX_CORNERS];
+} corner_forces;
+
+CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
+                                      const cs_cloth_constants *cloth) {
+    const membrane_response r = evaluate_membrane(nodes->offset, part, cloth->membrane);
+    store_rows((float *)membrane_of(part)->previous, part.at,
+               lane3_make(r.strain.warp, r.strain.weft, r.strain.shear));
+    return (corner_forces){{r.force[0], r.force[1], r.force[2]}};
+}
+
+CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
+                                     const cs_cloth_constants *cloth) {
+    const bending_response r = evaluate_bending(nodes->anchor, nodes->ahead, part, cloth->bending);
+    store_rows((float *)bending_of(part)->previous, part.at,
+               lane3_make(r.bent.angle[0], r.bent.angle[1], r.bent.angle[2]));
+    return (corner_forces){{r.force[0], r.force[1], r.force[2], r.force[3], r.force[4], r.force[5]}};
+}
+
+CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part, const cs_cloth_constants *cloth) {
+    const cs_face_batch *b = (const cs_face_batch *)part.group->batches + part.batch;
+    lane3 corner[3];
+    load_relative_corners(nodes->anchor, nodes->ahead, part, 3, corner);
+    const triangle_vectors flow = {{load_corner(nodes->flow, part, 3, 0),
+                                    load_corner(nodes->flow, part, 3, 1),
+                                    load_corner(nodes->flow, part, 3, 2)}};
+    const triangle_vectors f =
+        air_forces(lane3_cross(corner[1], corner[2]), load_row(b->area, part.at), flow, cloth->air);
+    return (corner_forces){{f.at[0], f.at[1], f.at[2]}};
+}
+
+/* Also records the element's strain as the previous one. */
+CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
+                                     const cs_cloth_constants *cloth) {
+    return kind == CS_MEMBRANE  ? step_membrane(nodes, part, cloth)
+           : kind == CS_BENDING ? step_bending(nodes, part, cloth)
+                                : step_face(nodes, part, cloth);
+}
+
+#endif

@@ -1,0 +1,11 @@
+#include "backend/lanes/path.h"
+
+const cs_passes ON_PATH(passes) = {.add_forces = ON_PATH(add_forces),
+                                   .project_sticks = ON_PATH(project_sticks),
+                                   .look_ahead = ON_PATH(look_ahead),
+                                   .advance = ON_PATH(advance),
+                                   .settle = ON_PATH(settle),
+                                   .fold = ON_PATH(fold),
+                                   .read_anchors = ON_PATH(read_anchors),
+                                   .aim_tethers = ON_PATH(aim_tethers),
+                                   .measure = ON_PATH(measure)};

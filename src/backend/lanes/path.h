@@ -1,0 +1,20 @@
+/* Names for one SIMD path's passes. The build sets CS_PATH and CS_LANES. */
+#ifndef CS_BACKEND_LANES_PATH_H
+#define CS_BACKEND_LANES_PATH_H
+
+#include "backend/passes.h"
+
+#define JOIN(name, path) cs_##name##_##path
+#define EXPAND_AND_JOIN(name, path) JOIN(name, path)
+#define ON_PATH(name) EXPAND_AND_JOIN(name, CS_PATH)
+
+cs_pass ON_PATH(add_forces), ON_PATH(project_sticks), ON_PATH(read_anchors);
+cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(settle), ON_PATH(fold), ON_PATH(aim_tethers);
+cs_pass ON_PATH(measure);
+
+/* Visits the first slot of each of a patch's blocks. */
+#define FOR_EACH_BLOCK(slot, patch)                                                                          \
+    for (int block = 0, slot;                                                                                \
+         block < (patch)->block_count && ((slot) = (patch)->blocks[block] * CS_BATCH, true); block++)
+
+#endif

@@ -1,0 +1,27 @@
+/* Building a state: first each cloth's patches, then the node arrays, then all the elements.
+ * Each function is false when out of memory. */
+#ifndef CS_BACKEND_LAYOUT_H
+#define CS_BACKEND_LAYOUT_H
+
+#include "backend/state.h"
+
+/* Cuts a cloth's nodes into patches by where they lie, and sets slot_of[node] for each. `nodes` is in rising
+ * order, and is reordered. A grid's places should be its columns and rows, which makes its elements runs. */
+bool cs_layout_add_patches(cs_state *state, int cloth, int *nodes, int count, const cs_vec3 *place_of,
+                           int *slot_of);
+
+/* Gives the node arrays room for every block. What they held is kept. */
+bool cs_layout_reserve_nodes(cs_state *state);
+
+typedef struct {
+    int count;
+    int *slots; /* [element][corner]; an element whose first slot is negative is left out */
+} cs_element_set;
+
+/* Sorts the elements into groups and batches, whose values start as zeros. */
+bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMENT_KINDS]);
+
+/* The batch that holds an element, and its lane there; NULL for one that was left out. */
+void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index);
+
+#endif

@@ -1,0 +1,38 @@
+/* The work that a thread does on one patch. lanes/ is compiled once for each SIMD width, to one such table.
+ */
+#ifndef CS_BACKEND_PASSES_H
+#define CS_BACKEND_PASSES_H
+
+#include "backend/state.h"
+
+typedef struct {
+    const cs_state *state;
+    cs_patch *patch;
+    const cs_cloth_constants *cloth; /* the patch's */
+    int stage;
+    int substep; /* within the tick */
+} cs_task;
+
+typedef void cs_pass(cs_task task);
+
+typedef struct {
+    /* On one stage of the patch's elements: */
+    cs_pass *add_forces;
+    cs_pass *project_sticks;
+
+    /* On the patch's own nodes: */
+    cs_pass *look_ahead; /* prepares the slow forces, when they are due */
+    cs_pass *advance;    /* the Verlet step */
+    cs_pass *settle;     /* tethers, then colliders */
+    cs_pass *fold;
+
+    /* These read other patches' nodes, and write none of them: */
+    cs_pass *read_anchors;
+    cs_pass *aim_tethers;
+    cs_pass *measure;
+} cs_passes;
+
+/* By a name from cs_simd_path(), or NULL or "auto" for the widest. */
+cs_status cs_passes_find(const char *name, const cs_passes **out, cs_error *error);
+
+#endif

@@ -1,0 +1,132 @@
+/* Which group each element is in. Elements of every kind share the rule, so all the kinds of one stage can
+ * run between the same two barriers. */
+#include "backend/batches.h"
+#include "base/order.h"
+#include "base/sets.h"
+
+enum { UNCLAIMED = -1, LEFT_OUT = -1, DEFERRED = -2 };
+
+typedef struct {
+    cs_state *state;
+    const cs_element_set *sets;
+    int *group_of[CS_ELEMENT_KINDS]; /* patch * CS_STAGES + stage */
+    int *claimed_by;                 /* for each slot, the patch whose stage 1 has it */
+    int *junction;                   /* slots joined by deferred elements */
+} sorter;
+
+static int patch_of(const sorter *sort, int slot) {
+    return sort->state->block_patch[slot / CS_BATCH];
+}
+
+/* An element on a border goes to stage 1 of one of its patches, if no other patch has claimed any of its
+ * nodes there. That fails only where borders meet. */
+static int choose_group(const sorter *sort, const int *slots, int corners) {
+    int lowest = patch_of(sort, slots[0]), highest = lowest;
+    for (int c = 1; c < corners; c++) {
+        lowest = cs_min_int(lowest, patch_of(sort, slots[c]));
+        highest = cs_max_int(highest, patch_of(sort, slots[c]));
+    }
+    if (lowest == highest) {
+        return lowest * CS_STAGES;
+    }
+    const int patch = lowest % 2 ? highest : lowest; /* always the lowest would load the first thread most */
+    for (int c = 0; c < corners; c++) {
+        if (sort->claimed_by[slots[c]] != UNCLAIMED && sort->claimed_by[slots[c]] != patch) {
+            for (int other = 1; other < corners; other++) {
+                cs_sets_join(sort->junction, slots[0], slots[other]);
+            }
+            return DEFERRED;
+        }
+    }
+    for (int c = 0; c < corners; c++) {
+        sort->claimed_by[slots[c]] = patch;
+    }
+    return patch * CS_STAGES + 1;
+}
+
+static void choose_groups(const sorter *sort) {
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        const int corners = cs_corner_count(kind);
+        for (int e = 0; e < sort->sets[kind].count; e++) {
+            const int *slots = &sort->sets[kind].slots[(ptrdiff_t)e * corners];
+            sort->group_of[kind][e] = slots[0] < 0 ? LEFT_OUT : choose_group(sort, slots, corners);
+        }
+    }
+    /* Deferred elements that touch go to one patch's stage 2 together, so nothing is left for a stage 3. */
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        for (int e = 0; e < sort->sets[kind].count; e++) {
+            if (sort->group_of[kind][e] == DEFERRED) {
+                const int slot = sort->sets[kind].slots[(ptrdiff_t)e * cs_corner_count(kind)];
+                sort->group_of[kind][e] =
+                    patch_of(sort, cs_sets_leader(sort->junction, slot)) * CS_STAGES + 2;
+            }
+        }
+    }
+}
+
+static bool fill_groups(cs_arena *scratch, const sorter *sort, cs_element_kind kind) {
+    cs_state *state = sort->state;
+    const cs_element_set set = sort->sets[kind];
+    const int groups = state->patch_count * CS_STAGES;
+    cs_buckets members;
+    cs_batcher *batcher = cs_batcher_create(scratch, state, kind, set.slots);
+    state->places[kind] = cs_new(state->arena, cs_element_place, set.count);
+    if (!batcher || !state->places[kind] ||
+        !cs_buckets_fill(scratch, sort->group_of[kind], set.count, groups, &members)) {
+        return false;
+    }
+    for (int e = 0; e < set.count; e++) {
+        state->places[kind][e].patch = -1;
+    }
+    for (int group = 0; group < groups; group++) {
+        const int count = members.start[group + 1] - members.start[group];
+        const int patch = group / CS_STAGES, stage = group % CS_STAGES;
+        if (count == 0) {
+            continue;
+        }
+        state->stage_has[stage][kind] = true;
+        if (!cs_batcher_fill(batcher, patch, stage, members.items + members.start[group], count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_elements(cs_arena *scratch, cs_state *state, const cs_element_set *sets) {
+    const int slots = state->block_count * CS_BATCH;
+    sorter sort = {state, sets, {NULL}, cs_new(scratch, int, slots), cs_new(scratch, int, slots)};
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        sort.group_of[kind] = cs_new(scratch, int, sets[kind].count);
+    }
+    if (scratch->failed) {
+        return false;
+    }
+    cs_sets_reset(sort.junction, slots);
+    for (int slot = 0; slot < slots; slot++) {
+        sort.claimed_by[slot] = UNCLAIMED;
+    }
+    choose_groups(&sort);
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        if (!fill_groups(scratch, &sort, kind)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMENT_KINDS]) {
+    cs_arena scratch = {0};
+    const bool added = add_elements(&scratch, state, sets);
+    cs_arena_release(&scratch);
+    return added;
+}
+
+void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index) {
+    const cs_element_place place = state->places[kind][element];
+    *lane_index = (int)place.index % CS_BATCH;
+    if (place.patch < 0) {
+        return NULL;
+    }
+    char *batches = state->patches[place.patch].groups[kind][place.stage].batches;
+    return batches + (size_t)place.index / CS_BATCH * cs_batch_size(kind);
+}

@@ -1,0 +1,33 @@
+/* Memory that is released all at once, with whatever owns it.
+ *
+ * A failed allocation returns NULL and sets `failed` for good, so a run of allocations needs one test. */
+#ifndef CS_BASE_ARENA_H
+#define CS_BASE_ARENA_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+    struct cs_arena_block *newest;
+    bool failed;
+} cs_arena;
+
+/* Zeroed, and aligned to a cache line. A count of 0 gives a valid pointer. */
+void *cs_arena_allocate(cs_arena *arena, ptrdiff_t count, size_t size);
+
+#define cs_new(arena, type, count) ((type *)cs_arena_allocate((arena), (count), sizeof(type)))
+
+/* Makes room for `count` items in the array whose pointer is at `array_address`. The pointer is NULL or
+ * from this arena. Contents are kept, new items are zero, and capacity at least doubles, so appending
+ * is linear. On failure the array is unchanged. */
+bool cs_arena_reserve(cs_arena *arena, void *array_address, ptrdiff_t count, size_t size);
+
+#define cs_reserve(arena, array, count) cs_arena_reserve((arena), &(array), (count), sizeof *(array))
+
+char *cs_arena_format(cs_arena *arena, const char *format, ...) CS_PRINTF(2);
+
+/* Leaves the arena empty and usable. */
+void cs_arena_release(cs_arena *arena);
+
+#endif

@@ -1,0 +1,71 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static cs_status read_stream(cs_arena *arena, FILE *stream, const char *path, cs_bytes *out,
+                             cs_error *error) {
+    struct stat about;
+    /* A pipe has no size, so the size is only a first guess. */
+    size_t wanted = 4096 + (fstat(fileno(stream), &about) == 0 ? (size_t)about.st_size : 0);
+    for (; !feof(stream); wanted *= 2) {
+        if (wanted > CS_MAX_FILE_BYTES) {
+            return cs_refuse(error, "%s: larger than the limit of %zu GiB", path, CS_MAX_FILE_BYTES >> 30);
+        }
+        if (!cs_reserve(arena, out->data, (ptrdiff_t)wanted + 1)) {
+            return cs_out_of_memory(error);
+        }
+        out->size += fread(out->data + out->size, 1, wanted - out->size, stream);
+        if (ferror(stream)) {
+            return cs_refuse(error, "%s: cannot read: %s", path, strerror(errno));
+        }
+    }
+    return CS_OK;
+}
+
+cs_status cs_file_read(cs_arena *arena, const char *path, cs_bytes *out, cs_error *error) {
+    *out = (cs_bytes){cs_new(arena, char, 1), 0};
+    if (!out->data) {
+        return cs_out_of_memory(error);
+    }
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        return cs_refuse(error, "%s: cannot open: %s", path, strerror(errno));
+    }
+    const cs_status status = read_stream(arena, stream, path, out, error);
+    fclose(stream);
+    return status;
+}
+
+cs_status cs_file_read_text(cs_arena *arena, const char *path, cs_bytes *out, cs_error *error) {
+    CS_TRY(cs_file_read(arena, path, out, error));
+    if (strncmp(out->data, "\xEF\xBB\xBF", 3) == 0) {
+        out->data += 3;
+        out->size -= 3;
+    }
+    while (out->size > 0 && out->data[out->size - 1] == '\0') { /* ZBrush ends its files with one */
+        out->size--;
+    }
+    if (strlen(out->data) < out->size) {
+        return cs_refuse(error, "%s: has NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text",
+                         path);
+    }
+    return CS_OK;
+}
+
+char *cs_path_beside(cs_arena *arena, const char *citing, const char *path) {
+    const int folder_length = path[0] == '/' ? 0 : (int)(cs_path_name(citing) - citing);
+    return cs_arena_format(arena, "%.*s%s", folder_length, citing, path);
+}
+
+const char *cs_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *cs_path_extension(const char *path) {
+    const char *dot = strrchr(cs_path_name(path), '.');
+    return dot ? dot + 1 : "";
+}

@@ -1,0 +1,19 @@
+/* Ordering in linear time, with no ties left to the platform. */
+#ifndef CS_BASE_ORDER_H
+#define CS_BASE_ORDER_H
+
+#include "base/arena.h"
+
+/* The items with key k are items[start[k]] to items[start[k + 1] - 1], in rising order. */
+typedef struct {
+    int *start, *items;
+} cs_buckets;
+
+/* Sorts items 0..count-1 by keys below key_count, leaving out those whose key is negative.
+ * False when out of memory. */
+bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count, cs_buckets *out);
+
+/* The value that would be at count / 2 after sorting. Reorders the values; count > 0. */
+double cs_median(double *values, int count);
+
+#endif

@@ -1,0 +1,143 @@
+#include "cli/cli.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+const flag_spec flag_specs[FLAG_COUNT] = {
+    [FLAG_OUTPUT] = {"output", 'o', "DIR", "where to write (default: out/<the scene's stem>)"},
+    [FLAG_FRAMES] = {"frames", 0, "N", "end at frame N"},
+    [FLAG_SET] = {"set", 0, "PATH=VALUE",
+                  "change a key of the scene; the value is JSON, or else text; repeats"},
+    [FLAG_THREADS] = {"threads", 0, "N", "use at most N threads (default 0: every core); changes no result"},
+    [FLAG_SIMD] = {"simd", 0, "PATH", "auto, or a path that --version lists; changes no result"},
+    [FLAG_QUIET] = {"quiet", 'q', NULL, "print only warnings and errors"},
+    [FLAG_JSON] = {"json", 0, NULL, "report as JSON"},
+    [FLAG_TOLERANCE] = {"tolerance", 0, "METRES", "compare only positions, to this distance, and faces"},
+    [FLAG_PIXEL_TOLERANCE] = {"pixel-tolerance", 0, "N", "let each channel of a pixel differ by N of 255"},
+    [FLAG_HELP] = {"help", 'h', NULL, "show this"},
+};
+
+/* getopt_long() returns this plus the flag, which no letter can be. */
+enum { FIRST_LONG_FLAG = 256 };
+
+static bool read_number(flag which, const char *text, double most, bool whole, double *out) {
+    char *end;
+    *out = strtod(text, &end);
+    if (end == text || *end != '\0' || !(*out >= 0 && *out <= most) || (whole && *out != floor(*out))) {
+        fprintf(stderr, "clothsim: --%s: expected a %snumber from 0 to %.0f, got \"%s\"\n",
+                flag_specs[which].name, whole ? "whole " : "", most, text);
+        *out = 0;
+        return false;
+    }
+    return true;
+}
+
+static bool take_flag(flag which, const char *value, arguments *given) {
+    double number = 0;
+    bool valid = true;
+    switch (which) {
+    case FLAG_OUTPUT:
+        given->output = value;
+        break;
+    case FLAG_FRAMES:
+        valid = read_number(which, value, 1e7, true, &number);
+        snprintf(given->frames_override, sizeof given->frames_override, "frames=%.0f", number);
+        given->overrides[given->override_count++] = given->frames_override;
+        break;
+    case FLAG_SET:
+        given->overrides[given->override_count++] = value;
+        break;
+    case FLAG_THREADS:
+        valid = read_number(which, value, 1024, true, &number);
+        given->options.threads = (int)number;
+        break;
+    case FLAG_SIMD:
+        given->options.simd = value;
+        break;
+    case FLAG_TOLERANCE:
+        valid = read_number(which, value, 1e9, false, &given->tolerances.tolerance);
+        break;
+    case FLAG_PIXEL_TOLERANCE:
+        valid = read_number(which, value, 255, true, &number);
+        given->tolerances.pixel_tolerance = (int)number;
+        break;
+    default:
+        *(which == FLAG_QUIET ? &given->quiet : which == FLAG_JSON ? &given->json : &given->help) = true;
+    }
+    return valid;
+}
+
+typedef struct {
+    struct option longs[FLAG_COUNT + 1];
+    char letters[2 * FLAG_COUNT + 2];
+} getopt_tables;
+
+static getopt_tables tables_for(const command *chosen) {
+    getopt_tables tables = {.letters = ":"};
+    int longs = 0, letters = 1;
+    for (int f = 0; f < FLAG_COUNT; f++) {
+        const flag_spec spec = flag_specs[f];
+        if (f != FLAG_HELP && !(chosen->flags >> f & 1)) {
+            continue;
+        }
+        tables.longs[longs++] = (struct option){spec.name, spec.value ? required_argument : no_argument, NULL,
+                                                FIRST_LONG_FLAG + f};
+        if (spec.letter) {
+            tables.letters[letters++] = spec.letter;
+        }
+        if (spec.letter && spec.value) {
+            tables.letters[letters++] = ':';
+        }
+    }
+    return tables;
+}
+
+static flag flag_returned(int code) {
+    flag which = 0;
+    while (which < FLAG_COUNT && code != FIRST_LONG_FLAG + (int)which && code != flag_specs[which].letter) {
+        which++;
+    }
+    return which;
+}
+
+static bool take_flags(const command *chosen, int count, char **words, arguments *given) {
+    const getopt_tables tables = tables_for(chosen);
+    for (int code; (code = getopt_long(count, words, tables.letters, tables.longs, NULL)) != -1;) {
+        const flag which = flag_returned(code);
+        if (which == FLAG_COUNT) {
+            const char letter[] = {'-', (char)optopt, '\0'};
+            fprintf(stderr, "clothsim %s: %s %s; see \"clothsim help %s\"\n", chosen->name,
+                    code == ':' ? "expected a value after" : "unknown flag",
+                    optopt > 0 && optopt < FIRST_LONG_FLAG ? letter : words[optind - 1], chosen->name);
+            return false;
+        }
+        if (!take_flag(which, optarg, given)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool parse_arguments(const command *chosen, int count, char **words, arguments *given) {
+    *given = (arguments){.overrides = calloc((size_t)count, sizeof *given->overrides),
+                         .options = cs_options_default(),
+                         .tolerances = cs_diff_options_default()};
+    if (!given->overrides) {
+        perror("clothsim");
+        return false;
+    }
+    if (!take_flags(chosen, count, words, given)) {
+        return false;
+    }
+    given->operands = words + optind;
+    given->operand_count = count - optind;
+    if (!given->help &&
+        (given->operand_count < chosen->fewest_operands || given->operand_count > chosen->most_operands)) {
+        fprintf(stderr, "clothsim %s: expected %s, got %d arguments; see \"clothsim help %s\"\n",
+                chosen->name, chosen->operands, given->operand_count, chosen->name);
+        return false;
+    }
+    return true;
+}

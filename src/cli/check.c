@@ -1,0 +1,92 @@
+#include "cli/cli.h"
+
+#include <cJSON.h>
+#include <stdio.h>
+
+static bool add_cloth(cJSON *cloths, const cs_cloth_info *info) {
+    const struct {
+        const char *key;
+        double value;
+    } numbers[] = {{"vertices", info->vertices}, {"triangles", info->triangles},  {"links", info->links},
+                   {"pinned", info->pinned},     {"pieces", info->pieces},        {"area", info->area},
+                   {"mass", info->mass},         {"added_mass", info->added_mass}};
+    cJSON *cloth = cJSON_CreateObject();
+    bool added = cJSON_AddItemToArray(cloths, cloth) && cJSON_AddStringToObject(cloth, "name", info->name);
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+        added = added && cJSON_AddNumberToObject(cloth, numbers[i].key, numbers[i].value);
+    }
+    /* Crossings are counted only with self-collision. */
+    return added && cJSON_AddBoolToObject(cloth, "closed", info->closed) &&
+           cJSON_AddNullToObject(cloth, "crossings");
+}
+
+static bool print_json(cs_world *world) {
+    const cs_frame *frame = cs_world_frame(world);
+    cJSON *result = cJSON_CreateObject();
+    bool complete = cJSON_AddNumberToObject(result, "substeps", frame->metrics.substeps) != NULL;
+    cJSON *warnings = cJSON_AddArrayToObject(result, "warnings"),
+          *cloths = cJSON_AddArrayToObject(result, "cloths");
+    complete = complete && warnings && cloths;
+    for (int i = 0; complete && cs_world_warning(world, i); i++) {
+        complete = cJSON_AddItemToArray(warnings, cJSON_CreateString(cs_world_warning(world, i)));
+    }
+    for (int c = 0; complete && c < frame->cloth_count; c++) {
+        complete = add_cloth(cloths, &frame->cloths[c]);
+    }
+    char *text = complete ? cJSON_Print(result) : NULL;
+    complete = text != NULL;
+    if (complete) {
+        puts(text);
+    }
+    cJSON_free(text);
+    cJSON_Delete(result);
+    return complete;
+}
+
+static void print_cloth(const cs_cloth_info *info) {
+    printf("%s: %d vertices (%d pinned), %d triangles, %d links; %d %s, %s; %.4g m^2, %.4g kg\n", info->name,
+           info->vertices, info->pinned, info->triangles, info->links, info->pieces,
+           info->pieces == 1 ? "piece" : "pieces", info->closed ? "closed" : "open", info->area, info->mass);
+    if (info->added_mass > 0) {
+        printf("  %.2g%% more mass is put on the corners of slivers, so that they do not set the substep\n",
+               100 * info->added_mass / info->mass);
+    }
+    if (info->bending_length > 0 && info->spacing > info->bending_length) {
+        printf("  its folds are about %.3g mm wide and its edges %.3g mm long, so folds will look faceted\n",
+               1000 * info->bending_length, 1000 * info->spacing);
+    }
+}
+
+static int check(const arguments *given) {
+    cs_error error;
+    cs_world *world;
+    int frames, warnings = 0;
+    cs_status status = load_world(given, &world, &frames, &error);
+    if (status != CS_OK) {
+        return report(status, &error);
+    }
+    print_new_warnings(world, &warnings);
+    const cs_frame *frame = cs_world_frame(world);
+    if (given->json && !print_json(world)) {
+        status = CS_OUT_OF_MEMORY;
+        error = (cs_error){"out of memory"};
+    } else if (!given->json && !given->quiet) {
+        printf("%s: %d frames of %d substeps\n", given->operands[0], frames, frame->metrics.substeps);
+        for (int c = 0; c < frame->cloth_count; c++) {
+            print_cloth(&frame->cloths[c]);
+        }
+    }
+    cs_world_destroy(world);
+    return report(status, &error);
+}
+
+const command check_command = {.name = "check",
+                               .operands = "SCENE",
+                               .fewest_operands = 1,
+                               .most_operands = 1,
+                               .flags = 1U << FLAG_FRAMES | 1U << FLAG_SET | 1U << FLAG_THREADS |
+                                        1U << FLAG_SIMD | 1U << FLAG_QUIET | 1U << FLAG_JSON,
+                               .summary =
+                                   "Validate a scene and its meshes, and say what a run would simulate.",
+                               .examples = "  clothsim check scenes/drape.json --json\n",
+                               .run = check};

@@ -1,0 +1,77 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void print_version(void) {
+    printf("clothsim %s\nsolver_version %d, format_version %d\nSIMD paths:", CS_VERSION, CS_SOLVER_VERSION,
+           CS_FORMAT_VERSION);
+    for (int i = 0; cs_simd_path(i); i++) {
+        printf(" %s", cs_simd_path(i));
+    }
+    putchar('\n');
+}
+
+void print_command_help(const command *chosen) {
+    printf("Usage: clothsim %s %s%s\n\n%s\n\n", chosen->name, chosen->operands,
+           chosen->flags ? " [FLAGS]" : "", chosen->summary);
+    for (int f = 0; f < FLAG_COUNT; f++) {
+        const flag_spec spec = flag_specs[f];
+        if (chosen->flags >> f & 1) {
+            char usage[64];
+            snprintf(usage, sizeof usage, "%c%c%c --%s %s", spec.letter ? '-' : ' ',
+                     spec.letter ? spec.letter : ' ', spec.letter ? ',' : ' ', spec.name,
+                     spec.value ? spec.value : "");
+            printf("  %-25s %s\n", usage, spec.help);
+        }
+    }
+    printf("%sExamples:\n%s", chosen->flags ? "\n" : "", chosen->examples);
+}
+
+static void print_overview(void) {
+    puts("clothsim simulates cloth, with the same bytes on every machine.\n\nUsage:");
+    for (int i = 0; commands[i]; i++) {
+        printf("  clothsim %-5s %-18s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
+    }
+    printf("  clothsim %-24s %s\n\nExamples:\n", "--version",
+           "Show the versions, and the SIMD paths of this processor.");
+    for (int i = 0; commands[i]; i++) {
+        fputs(commands[i]->examples, stdout);
+    }
+    puts("\nThe least scene is {\"cloths\": [{\"grid\": {}}]}.\n\n"
+         "Exit status: 0 success or same; 1 different; 2 bad usage or input; 3 the simulation failed;\n"
+         "4 a file could not be written.");
+}
+
+static int print_scene_reference(void) {
+    char *text = cs_scene_reference();
+    if (!text) {
+        return report(CS_OUT_OF_MEMORY, &(cs_error){"out of memory"});
+    }
+    fputs(text, stdout);
+    free(text);
+    return EXIT_SUCCESS;
+}
+
+static int help(const arguments *given) {
+    if (given->operand_count == 0) {
+        print_overview();
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(given->operands[0], "scene") == 0) {
+        return print_scene_reference();
+    }
+    const command *topic = find_command(given->operands[0]);
+    if (topic) {
+        print_command_help(topic);
+    }
+    return topic ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+}
+
+const command help_command = {.name = "help",
+                              .operands = "[COMMAND | scene]",
+                              .most_operands = 1,
+                              .summary = "Show a command's flags, or every key of a scene.",
+                              .examples = "  clothsim help run\n  clothsim help scene\n",
+                              .run = help};

@@ -1,0 +1,28 @@
+/* Distance constraints, after Jakobsen, "Advanced Character Physics" (2001). */
+#ifndef CS_KERNELS_STICK_H
+#define CS_KERNELS_STICK_H
+
+#include "kernels/lane3.h"
+
+typedef struct {
+    lane3 a, b;
+} stick_moves;
+
+/* Removes the share `stiffness` of a stick's error. `span` runs from end a to end b, and each end moves in
+ * proportion to its inverse mass w, so the centre of mass stays:
+ *
+ *     move_a = stiffness (|span| - rest) w_a / (w_a + w_b) span / |span|      [m] */
+CS_KERNEL stick_moves stick_correction(lane3 span, lane rest, lane stiffness, lane weight_a, lane weight_b) {
+    const lane length = lane3_length(span);
+    const lane share = stiffness * (length - rest) / lane_at_least(length * (weight_a + weight_b), 1e-20f);
+    const stick_moves moves = {lane3_scale(span, share * weight_a), lane3_scale(span, -share * weight_b)};
+    return moves;
+}
+
+/* A tether is a stick that only pulls, to a pin that does not yield. `span` runs from the node to the pin. */
+CS_KERNEL lane3 tether_correction(lane3 span, lane longest) {
+    const lane length = lane3_length(span);
+    return lane3_scale(span, lane_at_least(length - longest, 0.0f) / lane_at_least(length, CS_TINY));
+}
+
+#endif

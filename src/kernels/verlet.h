@@ -1,0 +1,49 @@
+/* Verlet's method, with the displacement of the last substep carried along. Taking it from x - x_previous
+ * would round gravity away within metres of the origin. */
+#ifndef CS_KERNELS_VERLET_H
+#define CS_KERNELS_VERLET_H
+
+#include "kernels/lane3.h"
+
+typedef struct {
+    cs_float3 fall;  /* g h^2, m */
+    float h_squared; /* s^2 */
+    float loss;      /* 1 - exp(-damping h) */
+} cs_verlet_constants;
+
+/* Decaying motion is cut off at 2^-50 m a substep. Denormals are slow, and flushing them in hardware is not
+ * the same on x86 and Arm. */
+CS_KERNEL lane without_dust(lane step) {
+    return lane_select(lane_less(lane_abs(step), lane_of(0x1p-50f)), lane_of(0.0f), step);
+}
+
+/* The next displacement:
+ *
+ *     step' = (step + (g + f / m) h^2) exp(-damping h)      [m]
+ *
+ * A held node has 1 / m = 0, and keeps the step that its holder gave it. */
+CS_KERNEL lane3 verlet_step(lane3 step, lane3 force, lane inverse_mass, cs_verlet_constants c) {
+    const lane3 undamped =
+        lane3_add(step, lane3_add_scaled(lane3_of(c.fall), force, inverse_mass * c.h_squared));
+    const lane3 next = lane3_add_scaled(undamped, undamped, lane_of(-c.loss));
+    return lane3_select(lane_positive(inverse_mass),
+                        lane3_make(without_dust(next.x), without_dust(next.y), without_dust(next.z)), step);
+}
+
+/* A position is anchor + offset, two floats a coordinate. */
+typedef struct {
+    lane3 anchor, offset;
+} split_position;
+
+/* Moves as much of the offset into the anchor as a float can hold, and loses nothing (Knuth's two-sum).
+ * Offsets so stay as small as a frame's motion, however far the cloth is from the origin. */
+CS_KERNEL split_position fold_offset(split_position p) {
+    split_position folded;
+    folded.anchor = lane3_add(p.anchor, p.offset);
+    const lane3 taken = lane3_sub(folded.anchor, p.anchor);
+    folded.offset =
+        lane3_add(lane3_sub(p.anchor, lane3_sub(folded.anchor, taken)), lane3_sub(p.offset, taken));
+    return folded;
+}
+
+#endif

@@ -1,0 +1,52 @@
+/* A triangle mesh, as it was read or generated. */
+#ifndef CS_MESH_MESH_H
+#define CS_MESH_MESH_H
+
+#include "base/vector.h"
+#include "base/warnings.h"
+
+/* For a whole scene too. They keep every count of corners and links within an int. */
+enum { CS_MAX_VERTICES = 1 << 24, CS_MAX_TRIANGLES = 1 << 25 };
+
+typedef struct {
+    float u, v;
+} cs_uv;
+
+/* Triangles first..end-1 follow one `g` or `o` statement. A name may have several spans. */
+typedef struct {
+    const char *name;
+    int first, end;
+} cs_face_span;
+
+typedef struct {
+    int vertex_count, triangle_count, uv_count, span_count;
+    cs_vec3 *positions;
+    int *corners; /* three vertices a triangle */
+    cs_uv *uvs;
+    int *corner_uvs; /* an index into uvs for each corner, or -1 */
+    cs_face_span *spans;
+    int columns, rows; /* of a generated mesh, whose vertex is row * columns + column; else 0 */
+} cs_mesh;
+
+/* Corner 3 t + k is corner k of triangle t. */
+static inline int cs_next_corner(int corner) {
+    return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+static inline int cs_previous_corner(int corner) {
+    return corner % 3 == 0 ? corner + 2 : corner - 1;
+}
+
+/* A sheet centred on the origin. `across` runs from its left side to its right, and `down` from its top to
+ * its bottom. False when out of memory. */
+bool cs_mesh_grid(cs_arena *arena, int columns, int rows, cs_vec3 across, cs_vec3 down, cs_mesh *out);
+
+/* Reads a Wavefront OBJ file, which may have no faces. */
+cs_status cs_mesh_read_obj(cs_arena *arena, const char *path, cs_mesh *out, cs_warnings *warnings,
+                           cs_error *error);
+
+/* Reads a binary PLY file as `run` writes it. *velocities is NULL if the file has none. */
+cs_status cs_mesh_read_ply(cs_arena *arena, const char *path, cs_mesh *out, cs_vec3 **velocities,
+                           cs_error *error);
+
+#endif

@@ -1,0 +1,64 @@
+#include "output/formats.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *name;
+    double value; /* NaN leaves the cell empty */
+} column;
+
+static void put_cells(cs_buffer *out, const column *columns, int count, bool names, int digits) {
+    for (int i = 0; i < count; i++) {
+        cs_buffer_print(out, "%s%s", i ? "," : "", names ? columns[i].name : "");
+        if (!names && !isnan(columns[i].value)) {
+            cs_buffer_print(out, "%.*g", digits, columns[i].value + 0.0);
+        }
+    }
+}
+
+void cs_encode_metrics(const cs_frame *frame, cs_buffer *out) {
+    const cs_frame f = frame ? *frame : (cs_frame){0};
+    const cs_metrics m = f.metrics;
+    const column columns[] = {{"frame", f.number},
+                              {"time", f.time},
+                              {"vertices", m.vertices},
+                              {"triangles", m.triangles},
+                              {"links", m.links},
+                              {"pieces", m.pieces},
+                              {"area", m.area},
+                              {"mass", m.mass},
+                              {"volume", m.volume},
+                              {"center_x", m.center[0]},
+                              {"center_y", m.center[1]},
+                              {"center_z", m.center[2]},
+                              {"max_speed", m.max_speed},
+                              {"kinetic_energy", m.kinetic_energy},
+                              {"potential_energy", m.potential_energy},
+                              {"elastic_energy", m.elastic_energy},
+                              {"mean_strain", m.mean_strain},
+                              {"max_strain", m.max_strain},
+                              {"contacts", m.contacts},
+                              {"crossings", NAN}, /* counted only with self-collision */
+                              {"torn", m.torn},
+                              {"burning", m.burning},
+                              {"substeps", m.substeps}};
+    put_cells(out, columns, CS_COUNT(columns), !frame, 10);
+    if (frame) {
+        cs_buffer_print(out, ",%016" PRIx64 "\n", m.hash);
+    } else {
+        cs_buffer_print(out, ",hash\n");
+    }
+}
+
+void cs_encode_timing(const cs_frame *frame, double write_ms, double render_ms, cs_buffer *out) {
+    const cs_frame f = frame ? *frame : (cs_frame){0};
+    const column columns[] = {{"frame", f.number},
+                              {"solve_ms", f.timing.solve_ms},
+                              {"write_ms", f.timing.measure_ms + write_ms},
+                              {"render_ms", render_ms},
+                              {"script_ms", f.timing.script_ms},
+                              {"substeps_ms", f.timing.substeps_ms},
+                              {"fold_ms", f.timing.fold_ms}};
+    put_cells(out, columns, CS_COUNT(columns), !frame, 8);
+    cs_buffer_print(out, "\n");
+}

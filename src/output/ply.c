@@ -1,0 +1,57 @@
+/* Binary PLY. */
+#include "base/bytes.h"
+#include "output/formats.h"
+#include "render/color.h"
+
+enum { VERTEX_BYTES = 9 * 4 + 3 + 2 * 4, FACE_BYTES = 1 + 4 * 4 };
+
+static const char HEADER[] = "ply\n"
+                             "format binary_little_endian 1.0\n"
+                             "element vertex %d\n"
+                             "property float x\nproperty float y\nproperty float z\n"
+                             "property float vx\nproperty float vy\nproperty float vz\n"
+                             "property float strain\nproperty float health\nproperty float burn\n"
+                             "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+                             "property int source\nproperty int cloth\n"
+                             "element face %d\n"
+                             "property list uchar int vertex_indices\n"
+                             "property int face\n"
+                             "end_header\n";
+
+static uint8_t *put_vertex(uint8_t *at, const cs_frame_view *view, int v) {
+    const cs_frame *frame = view->frame;
+    for (int axis = 0; axis < 3; axis++) {
+        at = cs_put_float(at, (float)frame->positions[3 * v + axis]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        at = cs_put_float(at, frame->velocities[3 * v + axis]);
+    }
+    at = cs_put_float(cs_put_float(cs_put_float(at, frame->strain[v]), frame->health[v]), frame->burn[v]);
+    for (int channel = 0; channel < 3; channel++) {
+        *at++ = cs_color_byte(cs_axis(view->scene->cloths.items[frame->cloth[v]].material.color, channel));
+    }
+    return cs_put_uint32(cs_put_uint32(at, (uint32_t)frame->source[v]), (uint32_t)frame->cloth[v]);
+}
+
+cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
+    const cs_frame *frame = view->frame;
+    const size_t size =
+        (size_t)frame->vertex_count * VERTEX_BYTES + (size_t)frame->triangle_count * FACE_BYTES;
+    cs_buffer_print(out, HEADER, frame->vertex_count, frame->triangle_count);
+    uint8_t *at = (uint8_t *)cs_buffer_room(out, size);
+    if (!at) {
+        return cs_out_of_memory(error);
+    }
+    for (int v = 0; v < frame->vertex_count; v++) {
+        at = put_vertex(at, view, v);
+    }
+    for (int t = 0; t < frame->triangle_count; t++) {
+        *at++ = 3;
+        for (int k = 0; k < 3; k++) {
+            at = cs_put_uint32(at, (uint32_t)frame->triangles[3 * t + k]);
+        }
+        at = cs_put_uint32(at, (uint32_t)frame->face[t]);
+    }
+    out->size += size;
+    return CS_OK;
+}

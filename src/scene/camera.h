@@ -1,0 +1,33 @@
+/* A pinhole camera. Pixels count from the top left corner of the picture. */
+#ifndef CS_SCENE_CAMERA_H
+#define CS_SCENE_CAMERA_H
+
+#include "scene/description.h"
+
+typedef struct {
+    cs_vec3 position;
+    cs_vec3 right, up, forward; /* unit vectors */
+    double focal_length;        /* pixels */
+    double width, height;       /* pixels */
+} cs_camera;
+
+cs_camera cs_camera_of(const cs_camera_def *camera, const int size[2]);
+
+/* A direction in the camera's axes: x to the right, y up and z forward. */
+static inline cs_vec3 cs_camera_turn(const cs_camera *camera, cs_vec3 direction) {
+    return (cs_vec3){cs_dot(direction, camera->right), cs_dot(direction, camera->up),
+                     cs_dot(direction, camera->forward)};
+}
+
+/* A point in those axes, from the camera: z is its depth. */
+static inline cs_vec3 cs_camera_view(const cs_camera *camera, cs_vec3 point) {
+    return cs_camera_turn(camera, cs_sub(point, camera->position));
+}
+
+/* The ray through a point of the picture, in those axes, with a depth of 1. */
+static inline cs_vec3 cs_view_ray(const cs_camera *camera, double x, double y) {
+    return (cs_vec3){(x - camera->width / 2) / camera->focal_length,
+                     (camera->height / 2 - y) / camera->focal_length, 1};
+}
+
+#endif

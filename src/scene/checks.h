@@ -1,0 +1,12 @@
+/* Rules that involve more than one field. Each is the `check` of an object type in fields.c. */
+#ifndef CS_SCENE_CHECKS_H
+#define CS_SCENE_CHECKS_H
+
+#include "base/error.h"
+
+typedef cs_status cs_check(const void *object, const char *place, cs_error *error);
+
+cs_check cs_check_transform, cs_check_motion, cs_check_box, cs_check_grid, cs_check_cloth, cs_check_collider,
+    cs_check_solver, cs_check_camera;
+
+#endif

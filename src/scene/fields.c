@@ -1,0 +1,292 @@
+/* The table of fields: data only. `make docs` turns it into docs/scene-reference.md. */
+#include "scene/fields.h"
+
+#include "scene/checks.h"
+#include "scene/presets.h"
+
+/* clang-format off */
+
+/* A row is a kind of value, then what is particular to it. THIS is the structure being described. */
+#define ROW(key, kind) .name = #key, .offset = offsetof(THIS, key), .type = (kind)
+#define NUMBER(key, from, to, units) ROW(key, CS_FIELD_NUMBER), .low = (from), .high = (to), .unit = (units)
+#define INTEGER(key, from, to) ROW(key, CS_FIELD_INTEGER), .low = (from), .high = (to)
+#define VECTOR(key, limit, units) NUMBER(key, -(limit), limit, units), .length = 3
+#define POINT(key) VECTOR(key, FAR, "m")
+#define DIRECTION(key) VECTOR(key, FAR, NULL)
+#define ANGLES(key) VECTOR(key, FAR, "degrees"), .fallback = "[0, 0, 0]"
+#define LENGTH(key) NUMBER(key, NEAR, FAR, "m")
+#define SECONDS(key) NUMBER(key, 0, FAR, "s")
+#define FRACTION(key) NUMBER(key, 0, 1, NULL)
+#define FLAG(key, value) ROW(key, CS_FIELD_BOOLEAN), .fallback = #value
+#define TEXT(key) ROW(key, CS_FIELD_TEXT)
+#define KEYWORD(key, ...) ROW(key, CS_FIELD_KEYWORD), .keywords = (const char *const[]){__VA_ARGS__, NULL}
+#define COLOR(key) ROW(key, CS_FIELD_COLOR)
+#define OBJECT(key, of) ROW(key, CS_FIELD_OBJECT), .object = &(of)
+#define OPTIONAL(key, of) ROW(key, CS_FIELD_OPTIONAL), .object = &(of)
+#define LIST(key, of) ROW(key, CS_FIELD_LIST), .object = &(of)
+#define NAME TEXT(name), .help = "Unique in its list. It may stand for the index in a path."
+#define ONLY(variant) .variants = CS_VARIANT(variant)
+#define CHOICE(variant) ONLY(variant), .flags = CS_CHOICE
+#define TYPE(heading, rows) .title = (heading), .fields = (rows), .field_count = CS_COUNT(rows), .size = sizeof(THIS)
+
+#define NEAR 1e-6
+#define FAR 1e9
+#define ANY_FLOAT 1e30
+
+/* ---- Motions ---- */
+
+#define THIS cs_transform_def
+static const cs_field transform_fields[] = {
+    {VECTOR(scale, FAR, NULL), .flags = CS_ONE_FOR_ALL, .fallback = "1", .help = "Applied first. A negative one mirrors."},
+    {ANGLES(rotate), .help = "About x, then y, then z."},
+    {POINT(translate), .fallback = "[0, 0, 0]", .help = "Applied last."},
+};
+static const cs_object_type transform = {TYPE("transform", transform_fields), .check = cs_check_transform};
+#undef THIS
+
+#define THIS cs_key_def
+static const cs_field key_fields[] = {
+    {NAME},
+    {SECONDS(time), .flags = CS_REQUIRED, .help = "Later than the key before."},
+    {POINT(translate), .fallback = "[0, 0, 0]", .help = "From where the thing starts."},
+    {ANGLES(rotate), .help = "About x, then y, then z, through the pivot. Less than 180 degrees from the key before."},
+    {KEYWORD(ease, "linear", "smooth"), .help = "How this key is approached, if not as the motion says."},
+};
+static const cs_object_type key = {TYPE("key", key_fields)};
+#undef THIS
+
+#define THIS cs_swing_def
+static const cs_field swing_fields[] = {
+    {NAME},
+    {DIRECTION(axis), .flags = CS_REQUIRED | CS_NOT_ZERO, .help = "Through the pivot."},
+    {NUMBER(amplitude, -FAR, FAR, "degrees"), .flags = CS_REQUIRED, .help = "The angle is amplitude sin(2 pi frequency t + phase)."},
+    {NUMBER(frequency, 0, 1e6, "Hz"), .fallback = "1", .help = "Swings a second."},
+    {NUMBER(phase, -FAR, FAR, "degrees"), .fallback = "0", .help = "At time 0."},
+};
+static const cs_object_type swing = {TYPE("swing", swing_fields)};
+#undef THIS
+
+#define THIS cs_spin_def
+static const cs_field spin_fields[] = {
+    {DIRECTION(axis), .flags = CS_NOT_ZERO, .fallback = "[0, 1, 0]", .help = "Through the pivot."},
+    {NUMBER(rate, -FAR, FAR, "degrees/s"), .flags = CS_REQUIRED, .help = "Counter-clockwise, seen from the axis's tip."},
+};
+static const cs_object_type spin = {TYPE("spin", spin_fields)};
+#undef THIS
+
+#define THIS cs_motion_def
+static const cs_field motion_fields[] = {
+    {POINT(pivot), .fallback = "[0, 0, 0]", .help = "What the rotations turn about: first the spin, then each swing, then the keys."},
+    {LIST(keys, key), .help = "Poses in time: from rest at time 0 unless a key is there, and held after the last."},
+    {KEYWORD(ease, "linear", "smooth"), .fallback = "\"linear\"", .help = "`smooth` stops at each key."},
+    {LIST(swing, swing), .help = "Rocking about axes."},
+    {OPTIONAL(spin, spin), .help = "Steady turning."},
+};
+static const cs_object_type motion = {TYPE("motion", motion_fields), .check = cs_check_motion};
+#undef THIS
+
+/* ---- Cloth ---- */
+
+#define THIS cs_box
+static const cs_field box_fields[] = {
+    {POINT(min), .flags = CS_REQUIRED, .help = "The low corner."},
+    {POINT(max), .flags = CS_REQUIRED, .help = "The high corner."},
+};
+static const cs_object_type box = {TYPE("box", box_fields), .check = cs_check_box};
+#undef THIS
+
+#define THIS cs_sphere_def
+static const cs_field sphere_fields[] = {
+    {POINT(center), .fallback = "[0, 0, 0]", .help = "In world space."},
+    {LENGTH(radius), .flags = CS_REQUIRED, .help = "The surface counts as inside."},
+};
+static const cs_object_type sphere = {TYPE("sphere", sphere_fields)};
+#undef THIS
+
+#define THIS cs_selection_def
+static const cs_field selection_fields[] = {
+    {ROW(vertices, CS_FIELD_INDICES), .high = FAR, CHOICE(CS_SELECT_VERTICES), .help = "By index, from 0."},
+    {OBJECT(box, box), CHOICE(CS_SELECT_BOX), .help = "What lies in it at the start, in world space."},
+    {OBJECT(sphere, sphere), CHOICE(CS_SELECT_SPHERE), .help = "What lies in it at the start."},
+    {TEXT(group), CHOICE(CS_SELECT_GROUP), .help = "The faces of an OBJ's `g` or `o`."},
+    {TEXT(file), CHOICE(CS_SELECT_FILE), .help = "A text file with an index, and optionally a weight, on each line."},
+    {KEYWORD(side, "top", "bottom", "left", "right"), CHOICE(CS_SELECT_SIDE), .help = "Of a grid."},
+    {INTEGER(depth, 1, FAR), ONLY(CS_SELECT_SIDE), .fallback = "1", .help = "Rows from that side."},
+    {INTEGER(count, 1, FAR), ONLY(CS_SELECT_SIDE), .help = "Only this many hooks, evenly spaced from end to end."},
+};
+static const cs_object_type selection = {TYPE("selection", selection_fields), .variant_offset = offsetof(THIS, kind)};
+#undef THIS
+
+#define THIS cs_pin_def
+static const cs_field pin_fields[] = {
+    {NAME},
+    {OBJECT(select, selection), .flags = CS_REQUIRED, .word = "all", .help = "The vertices to hold. Where pins overlap, the later one has them."},
+    {OPTIONAL(motion, motion), .help = "Carries them along."},
+};
+static const cs_object_type pin = {TYPE("pin", pin_fields)};
+#undef THIS
+
+#define THIS cs_grid_def
+static const cs_field grid_fields[] = {
+    {LENGTH(size), .length = 2, .flags = CS_ONE_FOR_ALL, .fallback = "[1, 1]", .help = "Width and height."},
+    {INTEGER(resolution, 2, 1 << 20), .length = 2, .flags = CS_ONE_FOR_ALL, .fallback = "[64, 64]", .help = "Columns and rows of vertices."},
+    {KEYWORD(plane, "xy", "xz"), .fallback = "\"xy\"", .help = "Upright with its top at +y, or level with its top at -z."},
+};
+static const cs_object_type grid = {TYPE("grid", grid_fields), .check = cs_check_grid};
+#undef THIS
+
+#define THIS cs_mesh_def
+static const cs_field mesh_fields[] = {
+    {TEXT(file), .flags = CS_REQUIRED, .help = "An OBJ file."},
+    {NUMBER(weld, 0, FAR, "m"), .help = "Vertices this near each other, after the transform, act as one."},
+    {DIRECTION(grain), .flags = CS_NOT_ZERO, .word = "uv", .fallback = "[0, 1, 0]", .help = "The warp's direction in the file's axes, or along v in its UVs."},
+};
+static const cs_object_type mesh = {TYPE("mesh", mesh_fields), .shorthand = "file"};
+#undef THIS
+
+#define THIS cs_material_def
+static const cs_field material_fields[] = {
+    {ROW(preset, CS_FIELD_KEYWORD), .keywords = cs_preset_names, .fallback = "\"cotton\"", .help = "Gives every key that is left out."},
+    {NUMBER(density, 1e-6, 1e6, "kg/m^2"), .help = "A vertex carries a third of each triangle at it."},
+    {NUMBER(stretch, 0, 1e12, "N/m"), .length = 2, .flags = CS_ONE_FOR_ALL, .help = "Tension per unit strain, along the warp and the weft."},
+    {NUMBER(shear, 0, 1e12, "N/m"), .help = "Shear stress per unit cosine between warp and weft."},
+    {NUMBER(bend, 0, 1e6, "N m"), .help = "Bending moment per unit width and curvature."},
+    {FRACTION(damping), .help = "The damping ratio of the finest ripple that the mesh can hold. It never slows rigid motion."},
+    {NUMBER(thickness, 0, 1e3, "m"), .help = "Cloth rests half of it from a collider."},
+    {NUMBER(friction, 0, 100, NULL), .help = "Coulomb, of cloth on cloth: it acts with self-collision alone."},
+    {NUMBER(drag, 0, 100, NULL), .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
+    {COLOR(color), .help = "In pictures and PLY frames."},
+};
+static const cs_object_type material = {TYPE("material", material_fields), .shorthand = "preset", .defaults = cs_preset_values};
+#undef THIS
+
+#define WEAVE KEYWORD(weave, "plain", "triangles", "crossed", "interwoven"), .fallback = "\"triangles\"", \
+    .help = "4 neighbours, the mesh's edges, 8, or 16. An OBJ has only `triangles`."
+
+#define THIS cs_sticks_def
+static const cs_field sticks_fields[] = {
+    {WEAVE},
+    {FRACTION(stiffness), .fallback = "1", .help = "The share of a stick's error that is removed in a substep of 1/1200 s. 1 is rigid."},
+    {FRACTION(bending), .fallback = "0", .help = "The same for bending links, which exist when it is above 0."},
+    {FLAG(tethers, false), .help = "No vertex gets further from its nearest pin than the cloth between them is long."},
+};
+static const cs_object_type sticks = {TYPE("sticks", sticks_fields)};
+#undef THIS
+
+#define THIS cs_cloth_def
+static const cs_field cloth_fields[] = {
+    {NAME},
+    {OBJECT(grid, grid), CHOICE(CS_SHAPE_GRID), .help = "A rectangle, centred on the origin."},
+    {OBJECT(mesh, mesh), CHOICE(CS_SHAPE_MESH), .help = "Any OBJ."},
+    {OBJECT(transform, transform), .help = "The result is the rest shape, curvature included."},
+    {FLAG(flat, false), .help = "The cloth would rather lie flat than keep its rest shape's folds."},
+    {VECTOR(velocity, ANY_FLOAT, "m/s"), .fallback = "[0, 0, 0]", .help = "At the start."},
+    {OBJECT(material, material), .help = "What it is made of."},
+    {OPTIONAL(sticks, sticks), .help = "Distance constraints in place of the material's stretch, shear, bend and damping."},
+    {LIST(pins, pin), .help = "What holds it."},
+};
+static const cs_object_type cloth = {TYPE("cloth", cloth_fields), .variant_offset = offsetof(THIS, shape), .check = cs_check_cloth};
+#undef THIS
+
+/* ---- Surroundings ---- */
+
+#define THIS cs_collider_def
+static const cs_field collider_fields[] = {
+    {NAME},
+    {KEYWORD(type, "plane", "sphere", "capsule", "box", "pyramid"), .flags = CS_REQUIRED | CS_TYPE_TAG, .help = "Its shape."},
+    {POINT(point), ONLY(CS_COLLIDER_PLANE), .fallback = "[0, 0, 0]", .help = "Any point on it."},
+    {DIRECTION(normal), ONLY(CS_COLLIDER_PLANE), .flags = CS_NOT_ZERO, .fallback = "[0, 1, 0]", .help = "Points out of the solid side."},
+    {POINT(center), .variants = CS_VARIANT(CS_COLLIDER_SPHERE) | CS_VARIANT(CS_COLLIDER_BOX), .fallback = "[0, 0, 0]", .help = "Its middle."},
+    {POINT(from), ONLY(CS_COLLIDER_CAPSULE), .flags = CS_REQUIRED, .help = "One end of its axis."},
+    {POINT(to), ONLY(CS_COLLIDER_CAPSULE), .flags = CS_REQUIRED, .help = "The other."},
+    {LENGTH(radius), .variants = CS_VARIANT(CS_COLLIDER_SPHERE) | CS_VARIANT(CS_COLLIDER_CAPSULE), .fallback = "0.25", .help = "About its centre or axis."},
+    {LENGTH(size), .length = 3, ONLY(CS_COLLIDER_BOX), .flags = CS_ONE_FOR_ALL, .fallback = "0.5", .help = "Whole edge lengths."},
+    {ANGLES(rotate), ONLY(CS_COLLIDER_BOX), .help = "About x, then y, then z, through its centre."},
+    {POINT(apex), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Its tip."},
+    {ROW(base, CS_FIELD_POINTS), .low = -FAR, .high = FAR, .unit = "m", ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Four points, in order round a convex base."},
+    {NUMBER(friction, 0, 100, NULL), .fallback = "0.5", .help = "Coulomb, against whatever touches it."},
+    {OPTIONAL(motion, motion), .help = "Moves it."},
+    {COLOR(color), .fallback = "\"#b8b4ac\"", .help = "In pictures."},
+    {FLAG(visible, true), .help = "Whether pictures show it."},
+};
+static const cs_object_type collider = {TYPE("collider", collider_fields), .variant_offset = offsetof(THIS, type), .check = cs_check_collider};
+#undef THIS
+
+#define THIS cs_wind_def
+static const cs_field wind_fields[] = {
+    {NAME},
+    {KEYWORD(type, "uniform"), .flags = CS_TYPE_TAG, .fallback = "\"uniform\"", .help = "Where it blows."},
+    {VECTOR(velocity, 1e4, "m/s"), ONLY(CS_WIND_UNIFORM), .flags = CS_REQUIRED, .help = "The same everywhere."},
+};
+static const cs_object_type wind = {TYPE("wind", wind_fields), .variant_offset = offsetof(THIS, type)};
+#undef THIS
+
+#define THIS cs_air_def
+static const cs_field air_fields[] = {
+    {NUMBER(density, 0, 1e5, "kg/m^3"), .fallback = "1.225", .help = "0 is a vacuum."},
+};
+static const cs_object_type air = {TYPE("air", air_fields)};
+#undef THIS
+
+/* ---- The run ---- */
+
+#define THIS cs_solver_def
+static const cs_field solver_fields[] = {
+    {INTEGER(substeps, 1, CS_MAX_SUBSTEPS), .word = "auto", .fallback = "\"auto\"", .help = "In a frame. `auto` delivers the stiffness asked for; with fewer, cloth is softer and the run warns."},
+    {INTEGER(iterations, 1, 10000), .fallback = "1", .help = "Passes over the sticks in a substep."},
+    {NUMBER(damping, 0, 1e6, "1/s"), .fallback = "0", .help = "Every velocity decays as exp(-damping t)."},
+    {FLAG(self_collision, false), .help = "Not available yet: `true` is refused."},
+};
+static const cs_object_type solver = {TYPE("solver", solver_fields), .check = cs_check_solver};
+#undef THIS
+
+#define THIS cs_camera_def
+static const cs_field camera_fields[] = {
+    {POINT(position), .help = "By default, where it sees the cloth, the colliders and the room that they move in."},
+    {POINT(target), .help = "By default, the middle of those."},
+    {DIRECTION(up), .flags = CS_NOT_ZERO, .fallback = "[0, 1, 0]", .help = "What is up in the picture."},
+    {NUMBER(fov, 0.01, 179, "degrees"), .fallback = "35", .help = "From the top of the picture to the bottom."},
+};
+static const cs_object_type camera = {TYPE("camera", camera_fields), .check = cs_check_camera};
+#undef THIS
+
+#define THIS cs_render_def
+static const cs_field render_fields[] = {
+    {INTEGER(size, 1, 16384), .length = 2, .fallback = "[960, 540]", .help = "Width and height in pixels."},
+    {INTEGER(samples, 1, 64), .fallback = "4", .help = "In a pixel, rounded up to a square."},
+    {COLOR(background), .fallback = "\"#e9edf2\"", .help = "Where nothing is seen."},
+};
+static const cs_object_type render = {TYPE("render", render_fields)};
+#undef THIS
+
+const char *const cs_format_names[] = {"obj", "ply", "png", NULL};
+
+#define THIS cs_output_def
+static const cs_field output_fields[] = {
+    {ROW(formats, CS_FIELD_KEYWORDS), .keywords = cs_format_names, .fallback = "[\"obj\"]", .help = "What is written of each frame. It may be empty."},
+    {INTEGER(every, 1, FAR), .fallback = "1", .help = "Writes every n-th frame, and always the first and the last."},
+};
+static const cs_object_type output = {TYPE("output", output_fields)};
+#undef THIS
+
+#define THIS cs_description
+static const cs_field scene_fields[] = {
+    {INTEGER(version, 1, CS_SCENE_VERSION), .fallback = "1", .help = "Of the scene format."},
+    {INTEGER(frames, 0, 1e7), .fallback = "120", .help = "Frame 0 is the start and this one the end."},
+    {NUMBER(fps, 0.01, 1e6, "1/s"), .fallback = "60", .help = "With `auto` substeps it changes the sampling, not the physics."},
+    {VECTOR(gravity, ANY_FLOAT, "m/s^2"), .fallback = "[0, -9.81, 0]", .help = "Acts on everything that is not held."},
+    {OBJECT(air, air), .help = "What cloth moves through."},
+    {OBJECT(solver, solver), .help = "How time is stepped."},
+    {LIST(cloths, cloth), .help = "Their vertices are numbered one cloth after another."},
+    {LIST(colliders, collider), .help = "Solids that cloth stays out of."},
+    {LIST(wind, wind), .help = "Winds add up."},
+    {OBJECT(camera, camera), .help = "For pictures."},
+    {OBJECT(render, render), .help = "How pictures are drawn."},
+    {OBJECT(output, output), .help = "What is written."},
+};
+static const cs_object_type scene = {TYPE("scene", scene_fields)};
+#undef THIS
+
+const cs_field cs_scene_field = {.name = "scene", .type = CS_FIELD_OBJECT, .object = &scene};
+
+/* clang-format on */

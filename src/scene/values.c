@@ -1,0 +1,229 @@
+#include "scene/values.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+CS_PRINTF(2) static void append(cs_expectation *phrase, const char *format, ...) {
+    const size_t used = strlen(phrase->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase->text + used, sizeof phrase->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void append_numbers(cs_expectation *phrase, const cs_field *field) {
+    const bool whole = field->type == CS_FIELD_INTEGER;
+    const char *noun = whole ? "whole number" : "number";
+    if (field->length == 0) {
+        append(phrase, "a %s", noun);
+    } else {
+        append(phrase, "%s%d %ss", field->flags & CS_ONE_FOR_ALL ? "1 or " : "", field->length, noun);
+    }
+    if (field->low == -field->high) {
+        append(phrase, " within +-%g", field->high);
+    } else {
+        append(phrase, whole ? " from %.0f to %.0f" : " from %g to %g", field->low, field->high);
+    }
+    append(phrase, "%s%s%s", field->unit ? " " : "", field->unit ? field->unit : "",
+           field->flags & CS_NOT_ZERO ? ", not all 0" : "");
+}
+
+cs_expectation cs_field_expectation(const cs_field *field) {
+    static const char *const phrases[] = {[CS_FIELD_BOOLEAN] = "true or false",
+                                          [CS_FIELD_TEXT] = "text",
+                                          [CS_FIELD_KEYWORD] = "one of",
+                                          [CS_FIELD_KEYWORDS] = "a list of",
+                                          [CS_FIELD_COLOR] = "[r, g, b] from 0 to 1, or \"#rrggbb\"",
+                                          [CS_FIELD_INDICES] = "a list of indices from 0",
+                                          [CS_FIELD_POINTS] = "a list of [x, y, z]",
+                                          [CS_FIELD_OBJECT] = "an object",
+                                          [CS_FIELD_OPTIONAL] = "an object",
+                                          [CS_FIELD_LIST] = "a list of objects"};
+    cs_expectation phrase = {""};
+    if (field->type == CS_FIELD_NUMBER || field->type == CS_FIELD_INTEGER) {
+        append_numbers(&phrase, field);
+    } else {
+        append(&phrase, "%s", phrases[field->type]);
+    }
+    for (int i = 0; field->keywords && field->keywords[i]; i++) {
+        append(&phrase, "%s \"%s\"", i ? "," : "", field->keywords[i]);
+    }
+    if (field->word) {
+        append(&phrase, ", or \"%s\"", field->word);
+    }
+    if (field->object && field->object->shorthand) {
+        append(&phrase, ", or its %s alone", field->object->shorthand);
+    }
+    return phrase;
+}
+
+cs_status cs_value_refuse(const cs_field *field, const cJSON *json, cs_error *error) {
+    enum { SHOWN = 60 };
+    char *printed = cJSON_PrintUnformatted(json);
+    const char *got = cJSON_IsNumber(json) && !isfinite(json->valuedouble) ? "an infinite number" : printed;
+    cs_error_format(error, "expected %s, got %.*s%s", cs_field_expectation(field).text, SHOWN,
+                    got ? got : "?", got && strlen(got) > SHOWN ? "..." : "");
+    cJSON_free(printed);
+    return CS_INVALID_INPUT;
+}
+
+bool cs_is_field_word(const cs_field *field, const cJSON *json) {
+    return field->word && cJSON_IsString(json) && strcasecmp(json->valuestring, field->word) == 0;
+}
+
+bool cs_parse_hex_color(const char *text, double rgb[3]) {
+    if (text[0] != '#' || strlen(text) != 7 || strspn(text + 1, "0123456789abcdefABCDEF") != 6) {
+        return false;
+    }
+    const long packed = strtol(text + 1, NULL, 16);
+    for (int i = 0; i < 3; i++) {
+        rgb[i] = (double)(packed >> (16 - 8 * i) & 255) / 255;
+    }
+    return true;
+}
+
+static bool take_number(const cJSON *json, double low, double high, bool whole, double *out) {
+    *out = cJSON_IsNumber(json) ? json->valuedouble : NAN;
+    return *out >= low && *out <= high && (!whole || *out == floor(*out));
+}
+
+static bool take_array(const cJSON *json, int length, double low, double high, bool whole, double *out) {
+    const cJSON *item = cJSON_IsArray(json) ? json->child : NULL;
+    for (int i = 0; i < length; i++, item = item->next) {
+        if (!item || !take_number(item, low, high, whole, &out[i])) {
+            return false;
+        }
+    }
+    return !item;
+}
+
+static bool take_numbers(const cs_field *field, const cJSON *json, double values[3]) {
+    const bool whole = field->type == CS_FIELD_INTEGER;
+    if (field->length == 0 || (field->flags & CS_ONE_FOR_ALL && cJSON_IsNumber(json))) {
+        const bool taken = take_number(json, field->low, field->high, whole, values);
+        values[1] = values[2] = values[0];
+        return taken;
+    }
+    return take_array(json, field->length, field->low, field->high, whole, values) &&
+           !(field->flags & CS_NOT_ZERO && cs_length((cs_vec3){values[0], values[1], values[2]}) == 0);
+}
+
+static cs_status read_numbers(const cs_field *field, const cJSON *json, void *target, cs_error *error) {
+    double values[3] = {0, 0, 0};
+    if (json && !cs_is_field_word(field, json) && !take_numbers(field, json, values)) {
+        return cs_value_refuse(field, json, error);
+    }
+    for (int i = 0; i < cs_max_int(field->length, 1); i++) {
+        if (field->type == CS_FIELD_INTEGER) {
+            ((int *)target)[i] = json ? (int)values[i] : -1;
+        } else {
+            ((double *)target)[i] = json ? values[i] : NAN;
+        }
+    }
+    return CS_OK;
+}
+
+static cs_status read_keyword(const cs_field *field, const cJSON *json, int *index, cs_error *error) {
+    if (!cJSON_IsString(json)) {
+        return cs_value_refuse(field, json, error);
+    }
+    cs_suggestion suggestion = {.typed = json->valuestring};
+    for (*index = 0; field->keywords[*index]; ++*index) {
+        if (strcasecmp(json->valuestring, field->keywords[*index]) == 0) {
+            return CS_OK;
+        }
+        cs_suggestion_offer(&suggestion, field->keywords[*index]);
+    }
+    char problem[100];
+    snprintf(problem, sizeof problem, "unknown value \"%.60s\"", json->valuestring);
+    return cs_suggestion_refuse(&suggestion, problem, error);
+}
+
+/* One keyword alone is a list of one, which saves quoting on a command line. */
+static cs_status read_keywords(const cs_field *field, const cJSON *json, unsigned *bits, cs_error *error) {
+    const bool is_list = cJSON_IsArray(json);
+    for (const cJSON *item = is_list ? json->child : json; item; item = is_list ? item->next : NULL) {
+        int index;
+        CS_TRY(read_keyword(field, item, &index, error));
+        *bits |= 1U << index;
+    }
+    return CS_OK;
+}
+
+static bool take_color(const cJSON *json, double *rgb) {
+    return cJSON_IsString(json) ? cs_parse_hex_color(json->valuestring, rgb)
+                                : take_array(json, 3, 0, 1, false, rgb);
+}
+
+static bool take_item(const cs_field *field, const cJSON *json, void *items, int index) {
+    if (field->type == CS_FIELD_POINTS) {
+        return take_array(json, 3, field->low, field->high, false, (double *)items + 3 * (ptrdiff_t)index);
+    }
+    double value;
+    const bool taken = take_number(json, field->low, field->high, true, &value);
+    ((int *)items)[index] = taken ? (int)value : 0;
+    return taken;
+}
+
+static cs_status read_items(cs_arena *arena, const cs_field *field, const cJSON *json, void *target,
+                            cs_error *error) {
+    if (!cJSON_IsArray(json)) {
+        return cs_value_refuse(field, json, error);
+    }
+    const size_t size = field->type == CS_FIELD_POINTS ? sizeof(cs_vec3) : sizeof(int);
+    cs_any_list list = {cs_arena_allocate(arena, cJSON_GetArraySize(json), size), 0};
+    if (!list.items) {
+        return cs_out_of_memory(error);
+    }
+    for (const cJSON *item = json->child; item; item = item->next, list.count++) {
+        if (!take_item(field, item, list.items, list.count)) {
+            cs_value_refuse(field, item, error);
+            cs_error_prefix(error, "item %d", list.count);
+            return CS_INVALID_INPUT;
+        }
+    }
+    memcpy(target, &list, sizeof list);
+    return CS_OK;
+}
+
+static cs_status read_text(cs_arena *arena, const cs_field *field, const cJSON *json, const char **text,
+                           cs_error *error) {
+    if (!cJSON_IsString(json) || json->valuestring[0] == '\0') {
+        return cs_value_refuse(field, json, error);
+    }
+    *text = cs_arena_format(arena, "%s", json->valuestring);
+    return *text ? CS_OK : cs_out_of_memory(error);
+}
+
+cs_status cs_value_read(cs_arena *arena, const cs_field *field, const cJSON *json, void *target,
+                        cs_error *error) {
+    if (field->type == CS_FIELD_NUMBER || field->type == CS_FIELD_INTEGER) {
+        return read_numbers(field, json, target, error);
+    }
+    if (!json) {
+        if (field->type == CS_FIELD_KEYWORD) {
+            *(int *)target = -1;
+        }
+        return CS_OK;
+    }
+    switch (field->type) {
+    case CS_FIELD_BOOLEAN:
+        *(bool *)target = cJSON_IsTrue(json);
+        return cJSON_IsBool(json) ? CS_OK : cs_value_refuse(field, json, error);
+    case CS_FIELD_TEXT:
+        return read_text(arena, field, json, target, error);
+    case CS_FIELD_KEYWORD:
+        return read_keyword(field, json, target, error);
+    case CS_FIELD_KEYWORDS:
+        return read_keywords(field, json, target, error);
+    case CS_FIELD_COLOR:
+        return take_color(json, target) ? CS_OK : cs_value_refuse(field, json, error);
+    default:
+        return read_items(arena, field, json, target, error);
+    }
+}

@@ -1,0 +1,108 @@
+#include "sim/links.h"
+
+#include "mesh/topology.h"
+
+typedef struct {
+    cs_arena *arena;
+    cs_surface *surface;
+    const cs_cloth *cloth;
+} loom;
+
+static void add_link(const loom *l, cs_link link) {
+    cs_surface *s = l->surface;
+    const bool has_two_ends = link.nodes[0] >= 0 && link.nodes[1] >= 0 && link.nodes[0] != link.nodes[1];
+    if (has_two_ends && cs_reserve(l->arena, s->links, s->link_count + 1)) {
+        s->links[s->link_count++] = link;
+    }
+}
+
+static cs_link straight_link(const cs_surface *s, int a, int b, bool is_bending) {
+    return (cs_link){{s->node_of[a], s->node_of[b]}, cs_distance(s->rest[a], s->rest[b]), is_bending};
+}
+
+/* Links every vertex of a grid to the one `right` columns and `down` rows away. */
+static void add_direction(const loom *l, int right, int down, bool is_bending) {
+    const int columns = l->cloth->columns, first = l->cloth->vertices.first;
+    for (int row = 0; row + down < l->cloth->rows; row++) {
+        for (int column = cs_max_int(0, -right); column < columns - cs_max_int(0, right); column++) {
+            const int here = first + row * columns + column;
+            add_link(l, straight_link(l->surface, here, here + down * columns + right, is_bending));
+        }
+    }
+}
+
+static void add_directions(const loom *l, int count, int steps, bool is_bending) {
+    static const int directions[4][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
+    for (int d = 0; d < count; d++) {
+        add_direction(l, steps * directions[d][0], steps * directions[d][1], is_bending);
+    }
+}
+
+static void add_mesh_edges(const loom *l) {
+    const cs_surface *s = l->surface;
+    for (int c = 3 * l->cloth->triangles.first; c < 3 * l->cloth->triangles.end; c++) {
+        if (cs_corner_leads_ring(s->around, c)) {
+            add_link(l, straight_link(s, s->corner_nodes[cs_next_corner(c)],
+                                      s->corner_nodes[cs_previous_corner(c)], false));
+        }
+    }
+}
+
+/* The distance between the tips of two triangles, once their hinge is opened flat. */
+static double unfolded_length(cs_vec3 from, cs_vec3 to, cs_vec3 tip_a, cs_vec3 tip_b) {
+    const cs_vec3 axis = cs_normalize(cs_sub(to, from)), a = cs_sub(tip_a, from), b = cs_sub(tip_b, from);
+    return cs_length((cs_vec3){cs_dot(cs_sub(a, b), axis),
+                               cs_length(cs_reject(a, axis)) + cs_length(cs_reject(b, axis)), 0});
+}
+
+/* Edge by edge of the triangles, which on a grid is direction by direction. */
+static void add_links_across_edges(const loom *l) {
+    const cs_surface *s = l->surface;
+    const int *nodes = s->corner_nodes;
+    for (int k = 0; k < 3; k++) {
+        for (int c = 3 * l->cloth->triangles.first + k; c < 3 * l->cloth->triangles.end; c += 3) {
+            const int across = cs_corner_across(s->around, c);
+            if (across < 0 || across % 3 < k || (across % 3 == k && across < c)) {
+                continue;
+            }
+            cs_link link = straight_link(s, nodes[c], nodes[across], true);
+            if (l->cloth->def->flat) {
+                link.rest =
+                    unfolded_length(s->rest[nodes[cs_next_corner(c)]], s->rest[nodes[cs_previous_corner(c)]],
+                                    s->rest[nodes[c]], s->rest[nodes[across]]);
+            }
+            add_link(l, link);
+        }
+    }
+}
+
+/* A cell's diagonal faces corner 1 of its first triangle and corner 2 of its second. */
+static void unload_diagonals(const loom *l) {
+    for (int t = l->cloth->triangles.first; t < l->cloth->triangles.end; t += 2) {
+        l->surface->edge_length[3 * t + 1] = l->surface->edge_length[3 * t + 5] = 0;
+    }
+}
+
+bool cs_links_weave(cs_arena *arena, cs_surface *surface, cs_cloth *cloth, cs_weave weave,
+                    bool with_bending) {
+    const loom l = {arena, surface, cloth};
+    const int directions = weave == CS_WEAVE_PLAIN ? 2 : weave == CS_WEAVE_TRIANGLES ? 3 : 4;
+    cloth->links.first = surface->link_count;
+    if (cloth->columns > 0) {
+        add_directions(&l, directions, 1, false);
+    } else {
+        add_mesh_edges(&l);
+    }
+    if (weave == CS_WEAVE_PLAIN) {
+        unload_diagonals(&l);
+    } else if (weave == CS_WEAVE_INTERWOVEN) {
+        add_directions(&l, directions, 2, false);
+    }
+    if (with_bending && weave == CS_WEAVE_TRIANGLES) {
+        add_links_across_edges(&l);
+    } else if (with_bending) { /* each spans two of the weave's longest links */
+        add_directions(&l, directions, weave == CS_WEAVE_INTERWOVEN ? 4 : 2, true);
+    }
+    cloth->links.end = surface->link_count;
+    return !arena->failed;
+}

@@ -1,0 +1,56 @@
+#include "sim/shape.h"
+
+#include "base/file.h"
+#include "base/rotation.h"
+
+static cs_status generate_grid(cs_arena *arena, const cs_grid_def *grid, cs_mesh *out, cs_error *error) {
+    const cs_vec3 across = {grid->size[0], 0, 0};
+    const cs_vec3 down =
+        grid->plane == CS_PLANE_XY ? (cs_vec3){0, -grid->size[1], 0} : (cs_vec3){0, 0, grid->size[1]};
+    return cs_mesh_grid(arena, grid->resolution[0], grid->resolution[1], across, down, out)
+               ? CS_OK
+               : cs_out_of_memory(error);
+}
+
+static cs_status read_mesh(cs_arena *arena, const cs_scene *scene, const cs_mesh_def *mesh, cs_mesh *out,
+                           cs_warnings *warnings, cs_error *error) {
+    const char *path = cs_path_beside(arena, scene->path, mesh->file);
+    if (!path) {
+        return cs_out_of_memory(error);
+    }
+    const cs_status status = cs_mesh_read_obj(arena, path, out, warnings, error);
+    if (status != CS_OK) {
+        cs_error_prefix(error, "mesh.file");
+        return status;
+    }
+    if (out->triangle_count == 0) {
+        return cs_refuse(error, "mesh.file: %s: has no faces (lines that start with f)", path);
+    }
+    if (cs_length(mesh->grain) == 0 && out->uv_count == 0) {
+        return cs_refuse(error, "mesh.grain: is \"uv\", but %s has no UVs", path);
+    }
+    return CS_OK;
+}
+
+cs_status cs_shape_load(cs_arena *arena, const cs_scene *scene, const cs_cloth_def *cloth, cs_mesh *out,
+                        cs_warnings *warnings, cs_error *error) {
+    const double farthest = 2e9;
+    CS_TRY(cloth->shape == CS_SHAPE_GRID ? generate_grid(arena, &cloth->grid, out, error)
+                                         : read_mesh(arena, scene, &cloth->mesh, out, warnings, error));
+    const cs_quat rotation = cs_quat_from_angles(cloth->transform.rotate);
+    for (int v = 0; v < out->vertex_count; v++) {
+        const cs_vec3 scaled = cs_scale_axes(out->positions[v], cloth->transform.scale);
+        out->positions[v] = cs_add(cs_rotate(rotation, scaled), cloth->transform.translate);
+        if (!(cs_length(out->positions[v]) <= farthest)) {
+            return cs_refuse(error, "transform: leaves vertex %d more than the limit of %g m from the origin",
+                             v, farthest);
+        }
+    }
+    return CS_OK;
+}
+
+cs_vec3 cs_shape_grain(const cs_cloth_def *cloth) {
+    const cs_vec3 grain = cloth->shape == CS_SHAPE_MESH ? cloth->mesh.grain : (cs_vec3){0, 0, 0};
+    return cs_normalize(cs_rotate(cs_quat_from_angles(cloth->transform.rotate),
+                                  cs_scale_axes(grain, cloth->transform.scale)));
+}

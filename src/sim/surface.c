@@ -1,0 +1,179 @@
+#include "sim/surface.h"
+
+#include "base/order.h"
+#include "base/sets.h"
+#include "mesh/topology.h"
+#include "sim/shape.h"
+
+static bool reserve(cs_arena *arena, cs_surface *s, const cs_mesh *mesh) {
+    const int vertices = s->vertex_count + mesh->vertex_count,
+              corners = 3 * (s->triangle_count + mesh->triangle_count);
+    return cs_reserve(arena, s->rest, vertices) && cs_reserve(arena, s->cloth_of, vertices) &&
+           cs_reserve(arena, s->node_of, vertices) && cs_reserve(arena, s->corner_vertices, corners) &&
+           cs_reserve(arena, s->corner_nodes, corners) && cs_reserve(arena, s->corner_uvs, corners) &&
+           cs_reserve(arena, s->uvs, (ptrdiff_t)s->uv_count + mesh->uv_count);
+}
+
+/* A vertex has a node only if some triangle with three different nodes has it. */
+static void append_mesh(cs_surface *s, int cloth, const cs_mesh *mesh, const int *leaders) {
+    const int first_vertex = s->vertex_count, first_corner = 3 * s->triangle_count;
+    int *node_of = s->node_of + first_vertex, *corner_nodes = s->corner_nodes + first_corner;
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        s->rest[first_vertex + v] = mesh->positions[v];
+        s->cloth_of[first_vertex + v] = cloth;
+        node_of[v] = -1;
+    }
+    for (int c = 0; c < 3 * mesh->triangle_count; c++) {
+        s->corner_vertices[first_corner + c] = first_vertex + mesh->corners[c];
+        s->corner_uvs[first_corner + c] = mesh->corner_uvs[c] < 0 ? -1 : s->uv_count + mesh->corner_uvs[c];
+        corner_nodes[c] = first_vertex + leaders[mesh->corners[c]];
+    }
+    for (int c = 0; c < 3 * mesh->triangle_count; c++) {
+        if (!cs_is_collapsed(&corner_nodes[c - c % 3])) {
+            s->node_of[corner_nodes[c]] = corner_nodes[c];
+        }
+    }
+    for (int v = 0; v < mesh->vertex_count; v++) {
+        node_of[v] = node_of[leaders[v]];
+    }
+    for (int i = 0; i < mesh->uv_count; i++) {
+        s->uvs[s->uv_count++] = mesh->uvs[i];
+    }
+    s->vertex_count += mesh->vertex_count;
+    s->triangle_count += mesh->triangle_count;
+}
+
+static bool keep_spans(cs_arena *arena, cs_cloth *cloth, const cs_mesh *mesh) {
+    cloth->span_count = mesh->span_count;
+    cloth->spans = cs_new(arena, cs_face_span, mesh->span_count);
+    for (int i = 0; cloth->spans && i < mesh->span_count; i++) {
+        cloth->spans[i] = mesh->spans[i];
+        cloth->spans[i].name = cs_arena_format(arena, "%s", mesh->spans[i].name);
+    }
+    return !arena->failed;
+}
+
+static cs_status add_cloth(cs_arena *arena, cs_arena *scratch, const cs_scene *scene, cs_surface *s,
+                           int index, cs_warnings *warnings, cs_error *error) {
+    cs_cloth *cloth = &s->cloths[index];
+    cs_mesh mesh;
+    const cs_status status = cs_shape_load(scratch, scene, cloth->def, &mesh, warnings, error);
+    if (status != CS_OK) {
+        const cs_error cause = error ? *error : (cs_error){""};
+        return cs_fail(error, status, "%s.%s", cloth->place, cause.message);
+    }
+    if (mesh.vertex_count > CS_MAX_VERTICES - s->vertex_count ||
+        mesh.triangle_count > CS_MAX_TRIANGLES - s->triangle_count) {
+        return cs_refuse(error, "%s: takes the scene past the limit of %d vertices or %d triangles",
+                         cloth->place, CS_MAX_VERTICES, CS_MAX_TRIANGLES);
+    }
+    const bool welds = cloth->def->shape == CS_SHAPE_MESH && cs_is_given(cloth->def->mesh.weld);
+    int *leaders = cs_new(scratch, int, mesh.vertex_count);
+    if (!leaders || !cs_find_nodes(&mesh, welds ? cloth->def->mesh.weld : -1, leaders) ||
+        !reserve(arena, s, &mesh) || !keep_spans(arena, cloth, &mesh)) {
+        return cs_out_of_memory(error);
+    }
+    cloth->vertices = (cs_range){s->vertex_count, s->vertex_count + mesh.vertex_count};
+    cloth->triangles = (cs_range){s->triangle_count, s->triangle_count + mesh.triangle_count};
+    cloth->columns = mesh.columns;
+    cloth->rows = mesh.rows;
+    cloth->grain = cs_shape_grain(cloth->def);
+    append_mesh(s, index, &mesh, leaders);
+    return CS_OK;
+}
+
+/* Gives each node a third of its triangles' mass. `shortest` has room for every triangle. */
+static cs_status measure_cloth(cs_surface *s, cs_cloth *cloth, double *shortest, cs_error *error) {
+    int measured = 0;
+    for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
+        const int *n = cs_triangle_nodes(s, t);
+        if (cs_is_collapsed(n)) {
+            continue;
+        }
+        s->area[t] = cs_length(cs_area_normal(s->rest[n[0]], s->rest[n[1]], s->rest[n[2]])) / 2;
+        shortest[measured] = INFINITY;
+        for (int k = 0; k < 3; k++) {
+            const double length = cs_distance(s->rest[n[(k + 1) % 3]], s->rest[n[(k + 2) % 3]]);
+            s->edge_length[3 * t + k] = (float)length;
+            shortest[measured] = cs_min(shortest[measured], length);
+            s->mass[n[k]] += cloth->def->material.density * s->area[t] / 3;
+        }
+        measured += s->area[t] > 1e-9 * shortest[measured] * shortest[measured];
+    }
+    if (measured == 0) {
+        return cs_refuse(error, "%s: has no triangle with any area%s", cloth->place,
+                         cs_is_given(cloth->def->mesh.weld) && cloth->def->mesh.weld > 0
+                             ? "; is mesh.weld too large?"
+                             : "");
+    }
+    cloth->spacing = cs_median(shortest, measured);
+    if (cloth->spacing < 1e-6 || cloth->spacing > 1e6) {
+        return cs_refuse(error, "%s: its edges are about %.3g m long; expected 1e-6 to 1e6 m", cloth->place,
+                         cloth->spacing);
+    }
+    /* A node whose triangles have no area would take any force without limit. */
+    const double lightest = 1e-3 * cloth->def->material.density * cloth->spacing * cloth->spacing;
+    for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
+        s->mass[v] = cs_is_node(s, v) ? cs_max(s->mass[v], lightest) : 0;
+    }
+    return CS_OK;
+}
+
+static cs_status measure(cs_arena *arena, cs_arena *scratch, cs_surface *s, cs_error *error) {
+    s->slot_of = cs_new(arena, int, s->vertex_count);
+    s->mass = cs_new(arena, double, s->vertex_count);
+    s->around = cs_new(arena, int, 3 * s->triangle_count);
+    s->edge_length = cs_new(arena, float, 3 * s->triangle_count);
+    s->area = cs_new(arena, double, s->triangle_count);
+    s->shell = cs_new(arena, int, s->triangle_count);
+    s->outward = cs_new(arena, signed char, s->triangle_count);
+    double *shortest = cs_new(scratch, double, s->triangle_count);
+    if (arena->failed || !shortest ||
+        !cs_find_edge_rings(s->corner_nodes, s->triangle_count, s->vertex_count, s->around) ||
+        !cs_find_closed_shells(s->rest, s->corner_nodes, s->around, s->triangle_count, s->shell,
+                               s->outward)) {
+        return cs_out_of_memory(error);
+    }
+    for (int c = 0; c < s->cloth_count; c++) {
+        CS_TRY(measure_cloth(s, &s->cloths[c], shortest, error));
+    }
+    return CS_OK;
+}
+
+cs_status cs_surface_build(cs_arena *arena, const cs_scene *scene, cs_surface *surface, cs_warnings *warnings,
+                           cs_error *error) {
+    const int count = scene->description.cloths.count;
+    *surface = (cs_surface){.cloth_count = count, .cloths = cs_new(arena, cs_cloth, count)};
+    cs_status status = surface->cloths ? CS_OK : cs_out_of_memory(error);
+    cs_arena scratch = {0};
+    for (int c = 0; status == CS_OK && c < count; c++) {
+        const cs_cloth_def *def = &scene->description.cloths.items[c];
+        surface->cloths[c] = (cs_cloth){.def = def,
+                                        .name = def->name ? def->name : cs_arena_format(arena, "cloth%d", c),
+                                        .place = cs_arena_format(arena, "%s: cloths[%d]", scene->path, c)};
+        status = arena->failed ? cs_out_of_memory(error)
+                               : add_cloth(arena, &scratch, scene, surface, c, warnings, error);
+        cs_arena_release(&scratch);
+    }
+    status = status == CS_OK ? measure(arena, &scratch, surface, error) : status;
+    cs_arena_release(&scratch);
+    return status;
+}
+
+int cs_surface_count_pieces(const cs_surface *surface, cs_range triangles, int *scratch) {
+    const int *nodes = surface->corner_nodes;
+    for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
+        scratch[nodes[c]] = nodes[c];
+    }
+    for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
+        cs_sets_join(scratch, nodes[c], nodes[cs_next_corner(c)]);
+    }
+    int pieces = 0;
+    for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
+        if (scratch[nodes[c]] == nodes[c]) {
+            scratch[nodes[c]] = -1; /* counted */
+            pieces++;
+        }
+    }
+    return pieces;
+}
