@@ -29,6 +29,10 @@ PATH_FLAGS_scalar := -DCS_LANES=1
 PATH_FLAGS_portable := -DCS_LANES=4
 PATH_FLAGS_avx2 := -DCS_LANES=8 -mavx2
 PATH_FLAGS_avx512 := -DCS_LANES=16 -mavx512f
+# Kernels pass structures of lanes by value. gcc keeps those in registers only if it is allowed to, which is worth
+# a factor of 1.7 with AVX2; clang does by itself.
+GCC_LANE_TUNING := --param sra-max-scalarization-size-Ospeed=4096 -fpeel-loops -fschedule-insns -fsched-pressure
+LANE_TUNING := $(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_TUNING))
 
 LANE_SOURCES := $(wildcard src/backend/lanes/*.c)
 CLI_SOURCES := $(wildcard src/cli/*.c)
@@ -55,7 +59,7 @@ define lane_rule
 $(BUILD)/obj/$(1)/%.o: src/backend/lanes/%.c Makefile | libraries
 	@mkdir -p $$(@D)
 	@echo "  CC $$< ($(1))"
-	@$$(COMPILE) -DCS_PATH=$(1) $(PATH_FLAGS_$(1)) -c $$< -o $$@
+	@$$(COMPILE) $(LANE_TUNING) -DCS_PATH=$(1) $(PATH_FLAGS_$(1)) -c $$< -o $$@
 endef
 $(foreach path,$(PATHS) scalar,$(eval $(call lane_rule,$(path))))
 

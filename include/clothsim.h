@@ -138,6 +138,7 @@ typedef struct {
     const int *triangles; /* three vertices each, cloth after cloth */
     const int *face;      /* each triangle's number in frame 0 */
 
+    int face_count; /* triangles in frame 0 */
     int uv_count;
     const float *uvs;    /* u v */
     const int *face_uvs; /* three indices into uvs for each triangle of frame 0; -1 where it has none */

@@ -45,10 +45,12 @@ cs_status cs_file_read_text(cs_arena *arena, const char *path, cs_bytes *out, cs
         out->data += 3;
         out->size -= 3;
     }
-    while (out->size > 0 && out->data[out->size - 1] == '\0') { /* ZBrush ends its files with one */
+    const size_t length = strlen(out->data);
+    while (out->size > length &&
+           strchr("\r\n", out->data[out->size - 1])) { /* ZBrush ends a file with "\0\n" */
         out->size--;
     }
-    if (strlen(out->data) < out->size) {
+    if (length < out->size) {
         return cs_refuse(error, "%s: has NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text",
                          path);
     }

@@ -63,12 +63,16 @@ typedef __mmask16 lane_mask;
 #define lane_less(a, b) _mm512_cmp_ps_mask((a), (b), _CMP_LT_OQ)
 #define lane_select(mask, if_true, if_false) _mm512_mask_blend_ps((mask), (if_false), (if_true))
 #define lane_sqrt _mm512_sqrt_ps
+#define lane_min _mm512_min_ps
+#define lane_max _mm512_max_ps
 #elif CS_LANES == 8
 #include <immintrin.h>
 typedef lane lane_mask;
 #define lane_less(a, b) _mm256_cmp_ps((a), (b), _CMP_LT_OQ)
 #define lane_select(mask, if_true, if_false) _mm256_blendv_ps((if_false), (if_true), (mask))
 #define lane_sqrt _mm256_sqrt_ps
+#define lane_min _mm256_min_ps
+#define lane_max _mm256_max_ps
 #else
 typedef lane_bits lane_mask;
 
@@ -83,6 +87,8 @@ CS_KERNEL lane lane_select(lane_mask mask, lane if_true, lane if_false) {
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #define lane_sqrt _mm_sqrt_ps
+#define lane_min _mm_min_ps
+#define lane_max _mm_max_ps
 #elif defined(__aarch64__)
 #include <arm_neon.h>
 #define lane_sqrt vsqrtq_f32
@@ -94,7 +100,9 @@ CS_KERNEL lane lane_sqrt(lane a) {
 #endif
 #endif
 
-/* Compare and select: the built-in minimum and maximum differ between processors at zeros and NaN. */
+/* Compare and select. x86's instructions are exactly that; Arm's and OpenCL's differ from it at zeros and
+ * NaN. */
+#ifndef lane_min
 CS_KERNEL lane lane_min(lane a, lane b) {
     return lane_select(lane_less(a, b), a, b);
 }
@@ -102,6 +110,7 @@ CS_KERNEL lane lane_min(lane a, lane b) {
 CS_KERNEL lane lane_max(lane a, lane b) {
     return lane_select(lane_less(b, a), a, b);
 }
+#endif
 
 CS_KERNEL lane lane_at_least(lane a, float low) {
     return lane_max(lane_of(low), a);

@@ -25,6 +25,14 @@ typedef struct {
     lane3 warp, weft;
 } yarns;
 
+/* The roots and the division come apart from the forces, so that a back end can work on other triangles while
+ * it waits for them. */
+typedef struct {
+    yarns f;
+    lane warp_length, weft_length;
+    lane over_both; /* 1 / (their product) */
+} measured_yarns;
+
 typedef struct {
     lane warp, weft, shear;
 } membrane_strain;
@@ -48,16 +56,24 @@ CS_KERNEL lane damped_strain(lane strain, lane previous, float viscosity) {
     return strain + (strain - previous) * viscosity;
 }
 
-CS_KERNEL membrane_response membrane_forces(membrane_shape shape, yarns f, membrane_strain previous,
+CS_KERNEL measured_yarns measure_yarns(yarns f) {
+    measured_yarns m;
+    m.f = f;
+    m.warp_length = lane3_length(f.warp);
+    m.weft_length = lane3_length(f.weft);
+    m.over_both = 1.0f / lane_at_least(m.warp_length * m.weft_length, 1e-12f);
+    return m;
+}
+
+CS_KERNEL membrane_response membrane_forces(membrane_shape shape, measured_yarns m, membrane_strain previous,
                                             cs_membrane_constants c) {
-    const lane warp_squared = lane3_dot(f.warp, f.warp), weft_squared = lane3_dot(f.weft, f.weft);
-    const lane warp_length = lane_sqrt(warp_squared), weft_length = lane_sqrt(weft_squared);
-    const lane over_both = 1.0f / lane_at_least(warp_length * weft_length, 1e-12f);
-    const lane over_warp = weft_length * over_both, over_weft = warp_length * over_both;
+    const yarns f = m.f;
+    const lane over_both = m.over_both, over_warp = m.weft_length * over_both,
+               over_weft = m.warp_length * over_both;
 
     membrane_response r;
-    r.strain.warp = warp_length - 1.0f;
-    r.strain.weft = weft_length - 1.0f;
+    r.strain.warp = m.warp_length - 1.0f;
+    r.strain.weft = m.weft_length - 1.0f;
     r.strain.shear = lane3_dot(f.warp, f.weft) * over_both;
     r.energy = 0.5f * shape.area *
                (c.warp * r.strain.warp * r.strain.warp + c.weft * r.strain.weft * r.strain.weft +
@@ -65,7 +81,8 @@ CS_KERNEL membrane_response membrane_forces(membrane_shape shape, yarns f, membr
 
     /* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a
      * crushed triangle within twice its rest stiffness. */
-    const lane fade = lane_at_most(2.0f * lane_min(warp_squared, weft_squared), 1.0f);
+    const lane shorter = lane_min(m.warp_length, m.weft_length);
+    const lane fade = lane_at_most(2.0f * shorter * shorter, 1.0f);
     const lane warp_stress = c.warp * damped_strain(r.strain.warp, previous.warp, c.viscosity) * shape.area;
     const lane weft_stress = c.weft * damped_strain(r.strain.weft, previous.weft, c.viscosity) * shape.area;
     const lane shear_stress =

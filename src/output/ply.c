@@ -1,9 +1,12 @@
-/* Binary PLY. */
+/* Binary PLY.
+ *
+ * Faces have the property `face` only once some triangle has vanished: until then it would be the row's own
+ * number, and meshio (5.0) cannot read a binary PLY whose faces have anything but their corners. */
 #include "base/bytes.h"
 #include "output/formats.h"
 #include "render/color.h"
 
-enum { VERTEX_BYTES = 9 * 4 + 3 + 2 * 4, FACE_BYTES = 1 + 4 * 4 };
+enum { VERTEX_BYTES = 9 * 4 + 3 + 2 * 4, CORNERS_BYTES = 1 + 3 * 4 };
 
 static const char HEADER[] = "ply\n"
                              "format binary_little_endian 1.0\n"
@@ -15,8 +18,7 @@ static const char HEADER[] = "ply\n"
                              "property int source\nproperty int cloth\n"
                              "element face %d\n"
                              "property list uchar int vertex_indices\n"
-                             "property int face\n"
-                             "end_header\n";
+                             "%send_header\n";
 
 static uint8_t *put_vertex(uint8_t *at, const cs_frame_view *view, int v) {
     const cs_frame *frame = view->frame;
@@ -35,9 +37,11 @@ static uint8_t *put_vertex(uint8_t *at, const cs_frame_view *view, int v) {
 
 cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
     const cs_frame *frame = view->frame;
-    const size_t size =
-        (size_t)frame->vertex_count * VERTEX_BYTES + (size_t)frame->triangle_count * FACE_BYTES;
-    cs_buffer_print(out, HEADER, frame->vertex_count, frame->triangle_count);
+    const bool has_lost_faces = frame->triangle_count < frame->face_count;
+    const size_t size = (size_t)frame->vertex_count * VERTEX_BYTES +
+                        (size_t)frame->triangle_count * (CORNERS_BYTES + (has_lost_faces ? 4U : 0U));
+    cs_buffer_print(out, HEADER, frame->vertex_count, frame->triangle_count,
+                    has_lost_faces ? "property int face\n" : "");
     uint8_t *at = (uint8_t *)cs_buffer_room(out, size);
     if (!at) {
         return cs_out_of_memory(error);
@@ -50,7 +54,7 @@ cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *err
         for (int k = 0; k < 3; k++) {
             at = cs_put_uint32(at, (uint32_t)frame->triangles[3 * t + k]);
         }
-        at = cs_put_uint32(at, (uint32_t)frame->face[t]);
+        at = has_lost_faces ? cs_put_uint32(at, (uint32_t)frame->face[t]) : at;
     }
     out->size += size;
     return CS_OK;

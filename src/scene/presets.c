@@ -15,7 +15,7 @@ const char *const cs_preset_names[] = {"cotton", "silk",    "denim",  "wool", "j
 /* clang-format off */
 static const char *const values[] = {
     /*     kg/m^2 warp  weft  shear bend     damping thickness friction color */
-    PRESET(0.175, 1000, 1000, 60,   1.01e-5, 0.15,   0.001,    0.4,     "#d9604c"),
+    PRESET(0.175, 1000, 1000, 60,   1.01e-5, 0.1,   0.001,    0.4,     "#d9604c"),
     PRESET(0.06,  400,  400,  8,    8e-7,    0.1,    0.0003,   0.25,    "#e0b040"),
     PRESET(0.324, 2030, 411,  53,   2e-5,    0.2,    0.00107,  0.5,     "#3b5b8c"),
     PRESET(0.162, 1500, 500,  42,   2.4e-6,  0.25,   0.00044,  0.5,     "#8a8f7a"),

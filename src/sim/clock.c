@@ -8,7 +8,7 @@
 #include "base/elementary.h"
 #include "sim/world.h"
 
-static const double SAFE_LOAD = 0.85;
+static const double SAFE_LOAD = 0.92;
 static const double SAFE_SLOW_LOAD =
     0.4; /* lower, since a crushed triangle bends up to four times as stiffly */
 static const double STICK_STRAIN = 0.01; /* what `auto` allows */

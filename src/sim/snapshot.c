@@ -89,6 +89,7 @@ bool cs_snapshot_create(cs_world *world) {
                              .triangle_count = s->triangle_count,
                              .triangles = s->corner_vertices,
                              .face = shot->face,
+                             .face_count = s->triangle_count,
                              .uv_count = s->uv_count,
                              .uvs = (const float *)s->uvs,
                              .face_uvs = s->corner_uvs};

@@ -44,7 +44,9 @@ static double stick_load(const cs_surface *s, const cs_cloth *cloth, const int *
     }
     const double column = cs_distance(bounds.min, bounds.max) / cloth->spacing;
     const double share = pins > 0 && !cloth->def->sticks->tethers ? (double)nodes / pins : 0;
-    return cs_max(1.5 * column, 2 * share) / cloth->spacing;
+    /* With no diagonals, a row between two hooks carries the load as a nearly level rope does. */
+    const double rope = cloth->def->sticks->weave == CS_WEAVE_PLAIN ? 20 * (share - column) : 0;
+    return cs_max(3 * cs_max(column, share), rope) / cloth->spacing;
 }
 
 /* A node with no pin to reach is moored to itself, by a tether that is never taut. */

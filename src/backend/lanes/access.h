@@ -27,14 +27,15 @@ CS_KERNEL node_refs corner_refs(const cs_group *group, int corners, int batch, i
     return (node_refs){group->runs[batch * corners + corner], group->slots[batch * corners + corner]};
 }
 
+/* Not memcpy(), which gcc splits into halves that a later load cannot be forwarded from. */
+typedef lane stored_lane __attribute__((aligned(4), may_alias));
+
 CS_KERNEL lane load_row(const float *row, int at) {
-    lane values;
-    memcpy(&values, row + at, sizeof values);
-    return values;
+    return *(const stored_lane *)(row + at);
 }
 
 CS_KERNEL void store_row(float *row, int at, lane values) {
-    memcpy(row + at, &values, sizeof values);
+    *(stored_lane *)(row + at) = values;
 }
 
 CS_KERNEL lane3 load_rows(const float *x, int at) {

@@ -3,33 +3,74 @@
 #include "backend/lanes/path.h"
 #include "kernels/stick.h"
 
-/* Every width finishes one corner for all 16 lanes before the next, so every width sums in the same order.
- * The arguments are copied because a store to a node could otherwise, for all the compiler knows, change
+/* The forces of a whole batch. */
+typedef struct {
+    lane3 on[CS_MAX_CORNERS][CS_BATCH / CS_LANES];
+} batch_forces;
+
+CS_KERNEL void keep_part(batch_forces *forces, int corners, int at, corner_forces part) {
+    UNROLLED for (int c = 0; c < corners; c++) {
+        forces->on[c][at / CS_LANES] = part.on[c];
+    }
+}
+
+/* Every width finishes one corner for all 16 lanes before the next, so every width sums in the same order. */
+CS_KERNEL void add_batch(cs_record *sums, const cs_group *group, int corners, int batch,
+                         const batch_forces *forces) {
+    UNROLLED for (int c = 0; c < corners; c++) {
+        const node_refs refs = corner_refs(group, corners, batch, c);
+        FOR_EACH_PART(at) {
+            add_to_nodes(sums, refs, at, forces->on[c][at / CS_LANES]);
+        }
+    }
+}
+
+/* The arguments are copied because a store to a node could otherwise, for all the compiler knows, change
  * them. */
 CS_KERNEL void add_group_forces(cs_task task, cs_element_kind kind, cs_record *sums) {
     const cs_group group = task.patch->groups[kind][task.stage];
     const cs_nodes nodes = task.state->nodes;
     const cs_cloth_constants cloth = *task.cloth;
-    const int corners = cs_corner_count(kind);
     for (int batch = 0; cloth.has[kind] && batch < group.batch_count; batch++) {
-        lane3 forces[CS_MAX_CORNERS][CS_BATCH / CS_LANES];
+        batch_forces forces;
         FOR_EACH_PART(at) {
-            const corner_forces part = step_element(kind, &nodes, (batch_part){&group, batch, at}, &cloth);
-            UNROLLED for (int c = 0; c < corners; c++) {
-                forces[c][at / CS_LANES] = part.on[c];
+            keep_part(&forces, cs_corner_count(kind), at,
+                      step_element(kind, &nodes, (batch_part){&group, batch, at}, &cloth));
+        }
+        add_batch(sums, &group, cs_corner_count(kind), batch, &forces);
+    }
+}
+
+/* The same for the membrane, where most of the time goes. One triangle's work is a chain too long for the
+ * processor to overlap with the next, so several batches are measured first. */
+static void add_membrane_forces(cs_task task) {
+    enum { AHEAD = 4 };
+    const cs_group group = task.patch->groups[CS_MEMBRANE][task.stage];
+    const cs_nodes nodes = task.state->nodes;
+    const cs_cloth_constants cloth = *task.cloth;
+    for (int first = 0; first < group.batch_count; first += AHEAD) {
+        const int count = cs_min_int(AHEAD, group.batch_count - first);
+        measured_yarns measured[AHEAD][CS_BATCH / CS_LANES];
+        for (int i = 0; i < count; i++) {
+            FOR_EACH_PART(at) {
+                measured[i][at / CS_LANES] =
+                    measure_membrane(nodes.offset, (batch_part){&group, first + i, at});
             }
         }
-        UNROLLED for (int c = 0; c < corners; c++) {
-            const node_refs refs = corner_refs(&group, corners, batch, c);
+        for (int i = 0; i < count; i++) {
+            batch_forces forces;
             FOR_EACH_PART(at) {
-                add_to_nodes(sums, refs, at, forces[c][at / CS_LANES]);
+                keep_part(
+                    &forces, 3, at,
+                    step_membrane(measured[i][at / CS_LANES], (batch_part){&group, first + i, at}, &cloth));
             }
+            add_batch(nodes.force, &group, 3, first + i, &forces);
         }
     }
 }
 
 void ON_PATH(add_forces)(cs_task task) {
-    add_group_forces(task, CS_MEMBRANE, task.state->nodes.force);
+    add_membrane_forces(task);
     if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
         add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
         add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);

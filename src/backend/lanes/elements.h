@@ -45,14 +45,17 @@ CS_KERNEL yarns load_yarns(const cs_record *array, batch_part part) {
                           load_corner(array, part, 3, 1), load_corner(array, part, 3, 2));
 }
 
-CS_KERNEL membrane_response evaluate_membrane(const cs_record *offsets, batch_part part,
-                                              cs_membrane_constants c) {
+CS_KERNEL measured_yarns measure_membrane(const cs_record *offsets, batch_part part) {
     const cs_membrane_batch *b = membrane_of(part);
     const yarns moved = load_yarns(offsets, part);
-    const yarns whole = {lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
-                         lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)};
-    const lane3 previous = load_rows((const float *)b->previous, part.at);
-    return membrane_forces(load_membrane_shape(part), whole,
+    return measure_yarns((yarns){lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
+                                 lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)});
+}
+
+CS_KERNEL membrane_response evaluate_membrane(measured_yarns measured, batch_part part,
+                                              cs_membrane_constants c) {
+    const lane3 previous = load_rows((const float *)membrane_of(part)->previous, part.at);
+    return membrane_forces(load_membrane_shape(part), measured,
                            (membrane_strain){previous.x, previous.y, previous.z}, c);
 }
 
@@ -86,9 +89,9 @@ typedef struct {
     lane3 on[CS_MAX_CORNERS];
 } corner_forces;
 
-CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
+CS_KERNEL corner_forces step_membrane(measured_yarns measured, batch_part part,
                                       const cs_cloth_constants *cloth) {
-    const membrane_response r = evaluate_membrane(nodes->offset, part, cloth->membrane);
+    const membrane_response r = evaluate_membrane(measured, part, cloth->membrane);
     store_rows((float *)membrane_of(part)->previous, part.at,
                lane3_make(r.strain.warp, r.strain.weft, r.strain.shear));
     return (corner_forces){{r.force[0], r.force[1], r.force[2]}};
@@ -117,7 +120,7 @@ CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part, const 
 /* Also records the element's strain as the previous one. */
 CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
                                      const cs_cloth_constants *cloth) {
-    return kind == CS_MEMBRANE  ? step_membrane(nodes, part, cloth)
+    return kind == CS_MEMBRANE  ? step_membrane(measure_membrane(nodes->offset, part), part, cloth)
            : kind == CS_BENDING ? step_bending(nodes, part, cloth)
                                 : step_face(nodes, part, cloth);
 }

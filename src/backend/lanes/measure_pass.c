@@ -21,7 +21,8 @@ CS_KERNEL double group_energy(cs_task task, cs_element_kind kind, int stage) {
             const batch_part part = {group, batch, at};
             const lane energy =
                 kind == CS_MEMBRANE
-                    ? evaluate_membrane(nodes->offset, part, task.cloth->membrane).energy
+                    ? evaluate_membrane(measure_membrane(nodes->offset, part), part, task.cloth->membrane)
+                          .energy
                     : evaluate_bending(nodes->anchor, nodes->offset, part, task.cloth->bending).energy;
             store_row(sums, at, load_row(sums, at) + energy);
         }

@@ -1,0 +1,96 @@
+#include "support.h"
+
+#include "render/renderer.h"
+#include "sim/world.h"
+
+#define STUDIO                                                                                               \
+    "'render': {'size': [200, 150], 'background': [0, 0, 0]}, 'camera': {'position': [0, 0, 3], 'target': "  \
+    "[0, 0, 0], 'fov': 40}"
+
+/* Pixels a metre, at a depth of 1 m. */
+#define FOCAL (75 / tan(20 * CS_PI / 180))
+
+static uint8_t pixels[150][200][3];
+
+static void draw(cs_world *world, int threads) {
+    cs_renderer *renderer;
+    cs_image image;
+    cs_error error;
+    assert_ok(cs_renderer_create(world->def, threads, &renderer, &error));
+    assert_ok(cs_renderer_draw(renderer, cs_world_frame(world), &image, &error));
+    ck_assert(image.width == 200 && image.height == 150);
+    memcpy(pixels, image.pixels, sizeof pixels);
+    cs_renderer_destroy(renderer);
+    cs_world_destroy(world);
+}
+
+static bool is_lit(int x, int y) {
+    return pixels[y][x][0] + pixels[y][x][1] + pixels[y][x][2] > 0;
+}
+
+static int count_lit(int left, int top, int right, int bottom) {
+    int lit = 0;
+    for (int i = 0; i < (right - left) * (bottom - top); i++) {
+        lit += is_lit(left + i % (right - left), top + i / (right - left));
+    }
+    return lit;
+}
+
+START_TEST(a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins) {
+    draw(world_of("{" STUDIO ", 'cloths': [{'grid': {'size': 0.2}, 'transform': {'rotate': [0, 180, 0], "
+                             "'translate': [0.3, 0.4, 0.5]},"
+                  "'material': {'color': [0, 1, 0]}}, {'grid': {'size': [1, 0.5]}, 'transform': "
+                  "{'translate': [0.3, 0.4, 0]}, 'material': {'color': '#ff0000'}}]}"),
+         1);
+    const int left = (int)(100 - 0.2 * FOCAL / 3), right = (int)(100 + 0.8 * FOCAL / 3);
+    const int top = (int)(75 - 0.65 * FOCAL / 3), bottom = (int)(75 - 0.15 * FOCAL / 3);
+    ck_assert_int_eq(count_lit(left + 1, top + 1, right, bottom), (right - left - 1) * (bottom - top - 1));
+    ck_assert_int_eq(count_lit(left, top, right + 1, bottom + 1), count_lit(0, 0, 200, 150));
+    const uint8_t *middle = pixels[(int)(75 - 0.4 * FOCAL / 2.5)][(int)(100 + 0.3 * FOCAL / 2.5)];
+    ck_assert(middle[0] == 0 && middle[1] > 100);
+}
+END_TEST
+
+START_TEST(a_sheet_that_passes_behind_the_camera_is_clipped) {
+    draw(world_of("{" STUDIO ", 'cloths': [{'grid': {'size': 40, 'resolution': 3, 'plane': 'xz'}, "
+                             "'transform': {'translate': [0, -0.5, 0]}}]}"),
+         1);
+    ck_assert_int_eq(count_lit(0, 0, 200, 75), 0);
+    ck_assert_int_eq(count_lit(0, 85, 200, 150), 200 * 65);
+}
+END_TEST
+
+START_TEST(a_collider_is_drawn_where_it_has_moved_to_unless_invisible) {
+    cs_world *world = world_of(
+        "{" STUDIO
+        ", 'colliders': [{'type': 'plane', 'point': [0, -1, 0], 'visible': false}, {'type': 'sphere',"
+        "'center': [9, 0, 0], 'radius': 0.5, 'motion': {'keys': [{'time': 0.01, 'translate': [-9, 0, "
+        "0]}]}}]}");
+    step_frames(world, 1);
+    draw(world, 1);
+    const double radius = FOCAL * 0.5 / sqrt(9 - 0.25); /* pixels at its rim count whole */
+    assert_near(count_lit(0, 0, 200, 150), CS_PI * radius * radius, 0.03);
+}
+END_TEST
+
+START_TEST(the_default_camera_keeps_swinging_cloth_in_view_on_any_thread_count) {
+    const char *scene = "{'render': {'size': [200, 150], 'background': [0, 0, 0]}, 'cloths': [{'grid': "
+                        "{'resolution': 12, 'plane': 'xz'},"
+                        "'transform': {'translate': [40, 7, -3]}, 'pins': [{'select': {'side': 'top'}}]}]}";
+    static uint8_t one_thread[sizeof pixels];
+    for (int i = 0; i < 8; i++) {
+        cs_world *world = world_of("%s", scene);
+        step_frames(world, 40 * (i / 2));
+        draw(world, 1 + i % 2);
+        ck_assert_int_gt(count_lit(0, 0, 200, 150), 600);
+        ck_assert_int_eq(count_lit(1, 1, 199, 149), count_lit(0, 0, 200, 150));
+        ck_assert(i % 2 == 0 || memcmp(one_thread, pixels, sizeof pixels) == 0);
+        memcpy(one_thread, pixels, sizeof pixels);
+    }
+}
+END_TEST
+
+SUITE(render, a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins,
+      a_sheet_that_passes_behind_the_camera_is_clipped,
+      a_collider_is_drawn_where_it_has_moved_to_unless_invisible,
+      the_default_camera_keeps_swinging_cloth_in_view_on_any_thread_count)

@@ -1,0 +1,153 @@
+/* One hash on every thread count and SIMD path, and in the order that a GPU would sum. */
+#include "support.h"
+
+#include "backend/lanes/elements.h"
+#include "sim/world.h"
+
+#include <fenv.h>
+
+/* Every kernel, on cloths large enough to have borders between patches and junctions between borders. */
+static const char *busy_scene(void) {
+    write_irregular_sheet("sheet.obj", 70, 0.3);
+    return json(
+        "{'wind': [{'velocity': [1, 2, 3]}], 'solver': {'substeps': 60, 'iterations': 2, 'damping': 0.5}, "
+        "'cloths': ["
+        "{'grid': {'resolution': [67, 70], 'plane': 'xz'}, 'transform': {'rotate': [7, 20, 0]}, 'material': "
+        "'jersey',"
+        " 'pins': [{'select': {'side': 'top', 'count': 3}, 'motion': {'spin': {'rate': 100}}}]},"
+        "{'mesh': 'sheet.obj', 'velocity': [0, -1, 0], 'material': 'jersey'},"
+        "{'mesh': 'sheet.obj', 'sticks': {'bending': 0.3}},"
+        "{'grid': {'resolution': [70, 61], 'plane': 'xz'}, 'sticks': {'weave': 'interwoven', 'tethers': "
+        "true},"
+        " 'pins': [{'select': {'side': 'left'}, 'motion': {'keys': [{'time': 1, 'translate': [0, 1, "
+        "0]}]}}]}],"
+        "'colliders': [{'type': 'sphere', 'center': [0.1, -0.2, 0.1], 'radius': 0.2},"
+        "{'type': 'box', 'center': [-0.3, -0.1, 0], 'size': 0.2, 'motion': {'spin': {'rate': 200}}}]}");
+}
+
+static cs_metrics metrics_after_frames(cs_world *world) {
+    const cs_metrics metrics = step_frames(world, 2)->metrics;
+    cs_world_destroy(world);
+    return metrics;
+}
+
+static void assert_same(cs_metrics a, cs_metrics b) {
+    ck_assert_uint_eq(a.hash, b.hash);
+    ck_assert(a.elastic_energy == b.elastic_energy && a.contacts == b.contacts && a.contacts > 0);
+}
+
+START_TEST(threads_and_simd_change_no_byte) {
+    const char *scene = busy_scene();
+    const cs_metrics first = metrics_after_frames(world_with((cs_options){1, "portable"}, scene));
+    for (int i = 0; cs_simd_path(i); i++) {
+        assert_same(first, metrics_after_frames(world_with((cs_options){2 + i, cs_simd_path(i)}, scene)));
+    }
+    assert_same(first, metrics_after_frames(world_with((cs_options){7, "auto"}, scene)));
+}
+END_TEST
+
+START_TEST(the_callers_rounding_mode_changes_no_byte_and_is_kept) {
+    const char *scene = json("{'cloths': [{'grid': {'resolution': 9, 'size': 0.7}, 'transform': {'rotate': "
+                             "[33, 0, 0]}, 'pins': [{'select': {'side': 'top'}}]}]}");
+    const uint64_t nearest = metrics_after_frames(world_with(cs_options_default(), scene)).hash;
+    fesetround(FE_UPWARD);
+    ck_assert_uint_eq(metrics_after_frames(world_with(cs_options_default(), scene)).hash, nearest);
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+}
+END_TEST
+
+/* ---- A scalar back end in the shape of a GPU's: elements only write their own forces, and each node
+ * gathers. ---- */
+
+extern const cs_passes cs_passes_scalar;
+
+typedef CS_LIST(lane3) force_list;
+
+static struct {
+    cs_arena arena;
+    force_list *fast, *slow; /* by slot: what its elements wrote, in the order of the layout */
+} inbox;
+
+static void post_group(cs_task task, cs_element_kind kind, force_list *lists) {
+    const cs_group *group = &task.patch->groups[kind][task.stage];
+    const int corners = cs_corner_count(kind);
+    for (int batch = 0; task.cloth->has[kind] && batch < group->batch_count; batch++) {
+        corner_forces written[CS_BATCH];
+        for (int l = CS_BATCH - 1; l >= 0; l--) { /* the order of evaluation must not matter */
+            written[l] = step_element(kind, &task.state->nodes, (batch_part){group, batch, l}, task.cloth);
+        }
+        for (int i = 0; i < corners * CS_BATCH; i++) {
+            const lane3 force = written[i % CS_BATCH].on[i / CS_BATCH];
+            force_list *list = &lists[group->slots[batch * corners + i / CS_BATCH][i % CS_BATCH]];
+            const bool is_zero = force.x == 0 && force.y == 0 && force.z == 0; /* a GPU has no empty lanes */
+            if (!is_zero && cs_reserve(&inbox.arena, list->items, list->count + 1)) {
+                list->items[list->count++] = force;
+            }
+        }
+    }
+}
+
+static void post_forces(cs_task task) {
+    post_group(task, CS_MEMBRANE, inbox.fast);
+    if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
+        post_group(task, CS_FACE, inbox.slow);
+        post_group(task, CS_BENDING, inbox.slow);
+    }
+}
+
+static void gather(force_list *list, cs_record *sum) {
+    for (int i = 0; i < list->count; i++) {
+        *sum =
+            (cs_record){sum->x + list->items[i].x, sum->y + list->items[i].y, sum->z + list->items[i].z, 0};
+    }
+    list->count = 0;
+}
+
+static void gather_and_advance(cs_task task) {
+    for (int i = 0; i < task.patch->block_count * CS_BATCH; i++) {
+        const int slot = task.patch->blocks[i / CS_BATCH] * CS_BATCH + i % CS_BATCH;
+        gather(&inbox.fast[slot], &task.state->nodes.force[slot]);
+        gather(&inbox.slow[slot], &task.state->nodes.slow_force[slot]);
+    }
+    cs_passes_scalar.advance(task);
+}
+
+START_TEST(a_scalar_gather_by_vertex_gives_the_same_bytes) {
+    const char *scene = busy_scene();
+    cs_world *gathering = world_with((cs_options){1, NULL}, scene);
+    cs_passes passes = cs_passes_scalar;
+    passes.add_forces = post_forces;
+    passes.advance = gather_and_advance;
+    gathering->cpu.passes = &passes;
+    inbox.fast = cs_new(&inbox.arena, force_list, gathering->state.block_count * CS_BATCH);
+    inbox.slow = cs_new(&inbox.arena, force_list, gathering->state.block_count * CS_BATCH);
+    assert_same(metrics_after_frames(gathering),
+                metrics_after_frames(world_with(cs_options_default(), scene)));
+    cs_arena_release(&inbox.arena);
+}
+END_TEST
+
+/* A race would show in the hash only now and then. This shows that there can be none. */
+START_TEST(no_two_patches_touch_one_node_in_one_stage) {
+    cs_world *world = world_with(cs_options_default(), busy_scene());
+    const cs_state *state = &world->state;
+    for (int stage = 0; stage < CS_STAGES; stage++) {
+        int *toucher = cs_new(&world->arena, int, state->block_count *CS_BATCH), clashes = 0, touches = 0;
+        for (int i = 0; i < state->patch_count * CS_ELEMENT_KINDS; i++) {
+            const int patch = i / CS_ELEMENT_KINDS, kind = i % CS_ELEMENT_KINDS;
+            const cs_group *group = &state->patches[patch].groups[kind][stage];
+            for (int j = 0; j < group->batch_count * cs_corner_count(kind) * CS_BATCH; j++, touches++) {
+                const int slot = group->slots[j / CS_BATCH][j % CS_BATCH];
+                clashes += (toucher[slot] && toucher[slot] != patch + 1) ||
+                           (stage == 0 && state->block_patch[slot / CS_BATCH] != patch);
+                toucher[slot] = patch + 1;
+            }
+        }
+        ck_assert(touches > 0 && clashes == 0);
+    }
+    cs_world_destroy(world);
+}
+END_TEST
+
+SUITE(same_bytes, threads_and_simd_change_no_byte, the_callers_rounding_mode_changes_no_byte_and_is_kept,
+      a_scalar_gather_by_vertex_gives_the_same_bytes, no_two_patches_touch_one_node_in_one_stage)
