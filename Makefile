@@ -108,7 +108,7 @@ bench: $(BUILD)/clothsim
 C_FILES = $(shell find include src tests tools -name '*.[ch]' -o -name '*.cpp')
 
 lint:
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	@$(SUBMAKE) all BUILD=$(BUILD)/strict WERROR=-Werror
 	for kernel in src/kernels/*.h; do \
 		clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function -Isrc $$kernel || exit 1; done
@@ -120,7 +120,7 @@ lint:
 	mypy --strict --cache-dir $(BUILD)/mypy tools
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 clean:
 	rm -rf $(BUILD)

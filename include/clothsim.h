@@ -87,7 +87,7 @@ typedef struct {
     const char *name;
     int first_vertex, vertices; /* unused and welded vertices included */
     int triangles;              /* degenerate ones included */
-    int links;                  /* sticks */
+    int links;                  /* sticks or springs */
     int pinned;
     int pieces;
     bool closed;           /* every edge has exactly two triangles */
@@ -114,10 +114,21 @@ typedef struct {
 typedef struct {
     double solve_ms; /* the step that led to a frame. Its stages: */
     double script_ms, substeps_ms, fold_ms;
-    double measure_ms; /* filling in the frame, in cs_world_frame() */
+    double topology_ms;                          /* tearing and fire */
+    double search_ms, proximity_ms, response_ms; /* contact */
+    double measure_ms;                           /* filling in the frame, in cs_world_frame() */
 } cs_timing;
 
-/* The cloth at one instant. Vertex i is input vertex i, cloth after cloth. */
+/* A point that the scene's output.probes follows. */
+typedef struct {
+    bool is_ball;
+    int owner, index; /* the cloth and its vertex, or the group and its ball */
+    double position[3];
+    float velocity[3], health;
+} cs_probe;
+
+/* The world at one instant. Vertex i is input vertex i, cloth after cloth; those that tears and cuts have
+ * made come after all of them. */
 typedef struct {
     int number;
     double time; /* s */
@@ -143,20 +154,32 @@ typedef struct {
     const float *uvs;    /* u v */
     const int *face_uvs; /* three indices into uvs for each triangle of frame 0; -1 where it has none */
 
+    int ball_count; /* group after group */
+    const double *ball_positions;
+    const float *ball_velocities, *ball_radii;
+    const int *ball_group;
+
+    int probe_count;
+    const cs_probe *probes;
+
     cs_metrics metrics;
     cs_timing timing;
 } cs_frame;
 
-/* Reads the scene's meshes and prepares frame 0. Keeps no pointer to scene.
+/* Reads the scene's meshes, and simulates any preroll up to frame 0. Keeps no pointer to scene.
  * Release *out with cs_world_destroy(); on failure it is NULL. */
 cs_status cs_world_create(const cs_scene *scene, cs_options options, cs_world **out, cs_error *error);
+
+/* The same, but it simulates nothing: with a preroll, the first frame's number is negative. */
+cs_status cs_world_prepare(const cs_scene *scene, cs_options options, cs_world **out, cs_error *error);
 
 /* Advances one frame; it may go on past the scene's last. After CS_DIVERGED, which names the frame and
  * a vertex, every further step fails in the same way. */
 cs_status cs_world_step(cs_world *world, cs_error *error);
 
-/* True once the scene's last frame has been reached. */
+/* True once the scene's last frame has been reached, or it is at rest by its solver.stop_below. */
 bool cs_world_finished(const cs_world *world);
+bool cs_world_at_rest(const cs_world *world);
 
 /* The current frame; after a failed step, the last one that was read. It is filled in by the first call after
  * a step, so frames that are not read cost nothing. It belongs to the world, and holds until the next step.
@@ -168,11 +191,48 @@ const char *cs_world_warning(const cs_world *world, int index);
 
 void cs_world_destroy(cs_world *world);
 
+/* ---- Acting between frames ----
+ *
+ * These do what the scene's events do, from the next step on. Hitting nothing is not a failure. */
+
+typedef struct {
+    double origin[3], direction[3];
+} cs_ray;
+
+/* Through a point of the picture, counted in pixels from its top left corner. */
+cs_ray cs_world_pixel_ray(const cs_world *world, double x, double y);
+
+/* Takes the vertices within `radius` of the ray, on the first layer hit, and holds them still with at most
+ * `force` newtons, which may be INFINITY. *grab is the hand's number, or -1 if it hit nothing. */
+cs_status cs_world_grab(cs_world *world, cs_ray ray, double radius, double force, int *grab, cs_error *error);
+
+/* In the next frame, carries them at an even speed to `move` metres from where they were taken. */
+cs_status cs_world_move_grab(cs_world *world, int grab, const double move[3], cs_error *error);
+
+cs_status cs_world_release_grab(cs_world *world, int grab, cs_error *error);
+
+/* Sweeps a blade from `ray` to `to`; if that is NULL, punches out what the ray touches. */
+cs_status cs_world_cut(cs_world *world, cs_ray ray, const cs_ray *to, double radius, bool *hit,
+                       cs_error *error);
+
+cs_status cs_world_ignite(cs_world *world, cs_ray ray, double radius, bool *hit, cs_error *error);
+
+/* Takes the live number or vector at a path, such as "wind.0.velocity", to `count` numbers over `duration`
+ * seconds. */
+cs_status cs_world_set(cs_world *world, const char *path, const double *value, int count, double duration,
+                       cs_error *error);
+
 /* ---- Writing a run's folder ---- */
 
 typedef struct cs_recorder cs_recorder;
 
-typedef enum { CS_RUN_RUNNING, CS_RUN_COMPLETE, CS_RUN_INTERRUPTED, CS_RUN_FAILED } cs_run_status;
+typedef enum {
+    CS_RUN_RUNNING,
+    CS_RUN_COMPLETE,
+    CS_RUN_INTERRUPTED,
+    CS_RUN_FAILED,
+    CS_RUN_AT_REST
+} cs_run_status;
 
 /* Creates the folder and removes what an earlier run wrote there, and nothing else. The world must
  * outlive the recorder. Release *out with cs_recorder_destroy(); on failure it is NULL. */

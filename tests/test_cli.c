@@ -10,7 +10,8 @@
 
 static void write_scene(void) {
     write_text("swing.json",
-               json("{'frames': 5, 'render': {'size': [64, 48]}, 'output': {'formats': ['obj', 'ply', "
+               json("{'frames': 5, 'render': {'size': [64, 48]}, 'camera': {'position': [1, 1, 1], 'target': "
+                    "[0, 0, 0]}, 'output': {'formats': ['obj', 'ply', "
                     "'png'], 'every': 2},"
                     "'cloths': [{'name': 'a #1', 'grid': {'resolution': [5, 4], 'plane': 'xz'}, 'pins': "
                     "[{'select': {'side': 'top'}}]},"

@@ -6,7 +6,7 @@
 static cs_world *incline(double degrees) {
     const double sine = sin(degrees * CS_PI / 180), cosine = cos(degrees * CS_PI / 180);
     return world_of("{" VACUUM ", 'colliders': [{'type': 'plane', 'point': [100, 50, 0], 'normal': [%.15g, "
-                               "%.15g, 0], 'friction': 0.5}],"
+                    "%.15g, 0], 'friction': 0.5}],"
                     "'cloths': [{" PATCH
                     ", 'transform': {'rotate': [0, 0, %g], 'translate': [%.15g, %.15g, 0]}}]}",
                     sine, cosine, -degrees, 100 + 0.001 * sine, 50 + 0.001 * cosine);
@@ -46,7 +46,7 @@ START_TEST(cloth_comes_to_rest_half_a_thickness_outside_every_shape) {
         "'pyramid', 'apex': [0, 0, 0], 'base': [[-1, -0.5, -1], [1, -0.5, -1], [1, -0.5, 1], [-1, -0.5, 1]]"};
     for (int shape = 0; shape < 4; shape++) {
         cs_world *world = world_of("{" VACUUM ", 'solver': {'damping': 6}, 'colliders': [{'type': %s, "
-                                              "'friction': 0.8}], 'cloths': [{'grid': {'size': 0.7,"
+                                   "'friction': 0.8}], 'cloths': [{'grid': {'size': 0.7,"
                                    "'resolution': 15, 'plane': 'xz'}, 'material': {" FABRIC
                                    "}, 'transform': {'translate': [0.01, 0.05, 0]}}]}",
                                    shapes[shape]);

@@ -74,17 +74,17 @@ START_TEST(distances_over_a_flat_sheet_are_straight) {
     cs_arena arena = {0};
     cs_mesh grid;
     ck_assert(cs_mesh_grid(&arena, N, N, (cs_vec3){1, 0, 0}, (cs_vec3){0, -1, 0}, &grid));
-    int nearest[N * N];
-    double distance[N * N];
+    cs_geodesic surface = {grid.positions, grid.corners, .ways = cs_new(&arena, cs_way, N * N)};
+    cs_indices changed = {0};
     for (int v = 0; v < N * N; v++) {
-        nearest[v] = v == SOURCE ? v : -1;
+        cs_append(&arena, changed, v);
     }
-    ck_assert(
-        cs_find_nearest_sources(grid.positions, N * N, grid.corners, grid.triangle_count, nearest, distance));
+    surface.ways[SOURCE].is_source = true;
+    ck_assert(cs_find_fans(&arena, grid.corners, grid.triangle_count, N * N, &surface.fans) && cs_geodesic_update(&arena, &surface, &changed));
     for (int v = 0; v < N * N; v++) {
-        ck_assert_double_eq_tol(distance[v], cs_distance(grid.positions[v], grid.positions[SOURCE]), 1e-4);
+        ck_assert_double_eq_tol(surface.ways[v].distance, cs_distance(grid.positions[v], grid.positions[SOURCE]), 1e-4);
     }
-    cs_arena_release(&arena);
+cs_arena_release(&arena);
 }
 END_TEST
 

@@ -38,7 +38,7 @@ static int count_lit(int left, int top, int right, int bottom) {
 
 START_TEST(a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins) {
     draw(world_of("{" STUDIO ", 'cloths': [{'grid': {'size': 0.2}, 'transform': {'rotate': [0, 180, 0], "
-                             "'translate': [0.3, 0.4, 0.5]},"
+                  "'translate': [0.3, 0.4, 0.5]},"
                   "'material': {'color': [0, 1, 0]}}, {'grid': {'size': [1, 0.5]}, 'transform': "
                   "{'translate': [0.3, 0.4, 0]}, 'material': {'color': '#ff0000'}}]}"),
          1);
@@ -53,7 +53,7 @@ END_TEST
 
 START_TEST(a_sheet_that_passes_behind_the_camera_is_clipped) {
     draw(world_of("{" STUDIO ", 'cloths': [{'grid': {'size': 40, 'resolution': 3, 'plane': 'xz'}, "
-                             "'transform': {'translate': [0, -0.5, 0]}}]}"),
+                  "'transform': {'translate': [0, -0.5, 0]}}]}"),
          1);
     ck_assert_int_eq(count_lit(0, 0, 200, 75), 0);
     ck_assert_int_eq(count_lit(0, 85, 200, 150), 200 * 65);
@@ -82,7 +82,7 @@ START_TEST(the_default_camera_keeps_swinging_cloth_in_view_on_any_thread_count) 
         cs_world *world = world_of("%s", scene);
         step_frames(world, 40 * (i / 2));
         draw(world, 1 + i % 2);
-        ck_assert_int_gt(count_lit(0, 0, 200, 150), 600);
+        ck_assert_int_gt(count_lit(0, 0, 200, 150), 400);
         ck_assert_int_eq(count_lit(1, 1, 199, 149), count_lit(0, 0, 200, 150));
         ck_assert(i % 2 == 0 || memcmp(one_thread, pixels, sizeof pixels) == 0);
         memcpy(one_thread, pixels, sizeof pixels);

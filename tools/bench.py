@@ -18,7 +18,7 @@ Scene = dict[str, Any]
 FRAMES = 120
 # The fewest substeps that keep the mean strain under 1% in every frame, with tethers.
 JOLT_QUALITY_SUBSTEPS = {64: 24, 128: 44}
-OUR_QUALITY_SUBSTEPS = {64: 20, 128: 40}
+OUR_QUALITY_SUBSTEPS = {64: 20, 128: 42}
 JOLT_FLAGS = "-std=c++17 -O2 -DNDEBUG -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -mfpmath=sse -pthread".split() + [
     f"-DJPH_{name}" for name in ("SHARED_LIBRARY CROSS_PLATFORM_DETERMINISTIC OBJECT_STREAM USE_AVX2 USE_AVX "
                                  "USE_SSE4_1 USE_SSE4_2 USE_LZCNT USE_TZCNT USE_F16C").split()]

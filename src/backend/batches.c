@@ -263,7 +263,9 @@ static bool write_group(const cs_batcher *b, int patch, int stage) {
     cs_state *state = b->state;
     cs_group *group = &state->patches[patch].groups[b->kind][stage];
     const ptrdiff_t corners = b->corners;
-    *group = (cs_group){b->draft_count, cs_new(state->arena, int, b->draft_count *corners),
+    *group = (cs_group){b->draft_count,
+                        {0},
+                        cs_new(state->arena, int, b->draft_count *corners),
                         cs_arena_allocate(state->arena, b->draft_count * corners, sizeof *group->slots),
                         cs_arena_allocate(state->arena, b->draft_count, cs_batch_size(b->kind))};
     if (state->arena->failed) {

@@ -10,6 +10,7 @@ typedef struct {
     const cs_cpu *cpu;
     int index;
     int substep;
+    bool holds_volumes;
     int queued;
     struct {
         cs_pass *pass;
@@ -69,7 +70,8 @@ static void on_all_stages(worker *self, cs_pass *pass, unsigned kinds) {
 }
 
 static unsigned forces_due(const cs_state *state, int substep) {
-    const unsigned fast = 1U << CS_MEMBRANE, slow = 1U << CS_BENDING | 1U << CS_FACE;
+    const unsigned fast = 1U << CS_MEMBRANE | 1U << CS_SPRING,
+                   slow = 1U << CS_BENDING | 1U << CS_FACE | 1U << CS_WALL;
     for (int c = 0; c < state->cloth_count; c++) {
         if (cs_slow_forces_due(state, &state->cloths[c], substep)) {
             return fast | slow;
@@ -83,34 +85,64 @@ static void add_forces(worker *self) {
     on_all_stages(self, self->cpu->passes->add_forces, forces_due(self->cpu->state, self->substep));
 }
 
+static void hold_volumes(worker *self) {
+    if (self->holds_volumes) {
+        on_own_patches(self, self->cpu->passes->sum_swelling);
+        meet(self);
+        on_own_patches(self, self->cpu->passes->hold_volume);
+    }
+}
+
+/* Colliders act before the contacts, so that the bottom of a stack is seen at rest, and again after them. */
+static void solve_contacts(worker *self) {
+    if (self->cpu->state->contact_batch_count > 0) {
+        meet(self);
+        if (self->index == 0) {
+            self->cpu->passes->touch(self->cpu->state, self->substep);
+        }
+        meet(self);
+        on_own_patches(self, self->cpu->passes->resettle);
+    }
+}
+
 static void substep(worker *self) {
     const cs_passes *passes = self->cpu->passes;
     add_forces(self);
     on_own_patches(self, passes->advance);
+    hold_volumes(self);
     for (int i = 0; i < self->cpu->state->tick.iterations; i++) {
         on_all_stages(self, passes->project_sticks, 1U << CS_STICK);
     }
-    on_own_patches(self, passes->settle); /* last, so that nothing pulls cloth back into a collider */
-}
-
-static bool any_tethers(const cs_state *state) {
-    for (int c = 0; c < state->cloth_count; c++) {
-        if (state->cloths[c].has_tethers) {
-            return true;
-        }
-    }
-    return false;
+    on_own_patches(self, passes->settle);
+    solve_contacts(self);
 }
 
 static void tick_job(void *cpu, int index) {
     worker self = {.cpu = cpu, .index = index};
     const cs_state *state = self.cpu->state;
-    if (state->tick.pins_move && any_tethers(state)) {
-        on_own_patches(&self, self.cpu->passes->aim_tethers);
+    const cs_passes *passes = self.cpu->passes;
+    bool has_tethers = false, can_tear = false;
+    for (int c = 0; c < state->cloth_count; c++) {
+        has_tethers |= state->cloths[c].has_tethers;
+        can_tear |= state->cloths[c].tearing_stretch > 0;
+    }
+    for (int c = 0; c < state->chamber_count; c++) {
+        self.holds_volumes |= state->chambers[c].holds_volume;
+    }
+    if (has_tethers && (state->tick.pins_move || state->tick.tethers_changed)) {
+        on_own_patches(&self, passes->aim_tethers);
         meet(&self);
+    }
+    if (state->tick.attraction != 0) {
+        on_own_patches(&self, passes->place_bodies);
+        meet(&self);
+        on_own_patches(&self, passes->attract);
     }
     for (; self.substep < state->tick.substeps; self.substep++) {
         substep(&self);
+    }
+    if (can_tear) {
+        on_all_stages(&self, passes->find_overstrain, 1U << CS_FACE);
     }
     flush(&self);
 }

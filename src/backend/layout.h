@@ -10,8 +10,8 @@
 bool cs_layout_add_patches(cs_state *state, int cloth, int *nodes, int count, const cs_vec3 *place_of,
                            int *slot_of);
 
-/* Gives the node arrays room for every block. What they held is kept. */
-bool cs_layout_reserve_nodes(cs_state *state);
+/* Gives the node arrays room for so many blocks. What they held is kept. */
+bool cs_layout_reserve_nodes(cs_state *state, int blocks);
 
 typedef struct {
     int count;
@@ -23,5 +23,22 @@ bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMEN
 
 /* The batch that holds an element, and its lane there; NULL for one that was left out. */
 void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index);
+
+/* ---- editing.c: changes between ticks ----
+ *
+ * A twin lives in its original's patch, and is cited only by elements that cited the original. So no element
+ * ever has to change its stage. */
+
+/* The slot of a new copy of a node; -1 when out of memory. */
+int cs_layout_add_twin(cs_state *state, int slot);
+
+/* Has a corner cite a twin of its node, or a node that the element cites elsewhere. */
+void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int corner, int slot);
+
+/* Empties its lane, and leaves it out from then on. */
+void cs_element_remove(cs_state *state, cs_element_kind kind, int element);
+
+/* Makes the new element `copy` the same as a link. */
+bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef CS_BACKEND_PASSES_H
 #define CS_BACKEND_PASSES_H
 
-#include "backend/state.h"
+#include "backend/pairs.h"
 
 typedef struct {
     const cs_state *state;
@@ -19,17 +19,28 @@ typedef struct {
     /* On one stage of the patch's elements: */
     cs_pass *add_forces;
     cs_pass *project_sticks;
+    cs_pass *find_overstrain;
 
     /* On the patch's own nodes: */
     cs_pass *look_ahead; /* prepares the slow forces, when they are due */
     cs_pass *advance;    /* the Verlet step */
-    cs_pass *settle;     /* tethers, then colliders */
+    cs_pass *sum_swelling;
+    cs_pass *settle;   /* tethers, pulls, then colliders */
+    cs_pass *resettle; /* takes the steps that contacts changed, then colliders again */
+    cs_pass *place_bodies;
     cs_pass *fold;
 
-    /* These read other patches' nodes, and write none of them: */
+    /* These read other patches, and write none of them: */
+    cs_pass *hold_volume;
+    cs_pass *attract;
     cs_pass *read_anchors;
     cs_pass *aim_tethers;
     cs_pass *measure;
+
+    /* On the contacts, by one thread. */
+    void (*touch)(const cs_state *state, int substep);
+
+    cs_pair_pass *linearise; /* fills in all of a batch */
 } cs_passes;
 
 /* By a name from cs_simd_path(), or NULL or "auto" for the widest. */

@@ -10,14 +10,26 @@
 #include "base/arena.h"
 #include "base/vector.h"
 #include "kernels/air.h"
+#include "kernels/ball.h"
 #include "kernels/bending.h"
 #include "kernels/collider.h"
+#include "kernels/contact.h"
 #include "kernels/membrane.h"
+#include "kernels/spring.h"
+#include "kernels/stick.h"
 #include "kernels/verlet.h"
+#include "kernels/wind.h"
 
 #include <stdalign.h>
 
-enum { CS_BATCH = 16, CS_MAX_CORNERS = 6, CS_MAX_PLANES = 6, CS_LONGEST_TICK = 64 };
+enum {
+    CS_BATCH = 16,
+    CS_MAX_CORNERS = 6,
+    CS_MAX_PLANES = 6,
+    CS_MAX_EDGES = 12,
+    CS_MAX_GUSTS = 12,
+    CS_LONGEST_TICK = 64
+};
 
 #define CS_FARTHEST 1e12f /* m. Beyond it, products of lengths overflow. */
 
@@ -28,23 +40,46 @@ typedef struct {
     float y, z, w;
 } cs_record;
 
-/* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them. */
+enum { CS_NODE_ARRAYS = 19 };
+
+/* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
+ * An array that no cloth uses is never touched, and takes no memory. */
 typedef struct {
-    cs_record *anchor;
-    cs_record *offset; /* w is the inverse mass: 0 for a held node and for an empty slot */
-    cs_record *step;   /* the displacement in the last substep */
-    cs_record *force;  /* summed in each substep */
+    union {
+        cs_record *arrays[CS_NODE_ARRAYS];
+        struct {
+            cs_record *anchor;
+            cs_record *offset; /* w is the inverse mass: 0 for a held node and for an empty slot */
+            cs_record *step;   /* the displacement in the last substep */
+            cs_record *force;  /* summed in each substep */
+            cs_record *body;   /* x is a ball's radius, y the lift of fire in N, and w the mass */
 
-    /* Bending and air are slow: they are evaluated every few substeps, and held in between. */
-    cs_record *slow_force;
-    cs_record *ahead; /* the offset expected halfway through that time */
-    cs_record *flow;  /* the air's velocity past the node */
+            /* Bending and air are slow: they are evaluated every few substeps, and held in between. */
+            cs_record *slow_force;
+            cs_record *ahead; /* the offset expected halfway through that time */
+            cs_record *flow;  /* the air's velocity past the node */
+            cs_record *bulge; /* see kernels/pressure.h */
 
-    cs_record *unprojected; /* the offset before the sticks were projected */
-    int *mooring;           /* the slot of the pin that a node is tethered to */
-    cs_record *tether; /* from the node's anchor to that pin as a tick starts; w is the tether's length */
-    cs_record *tether_step; /* that pin's step */
+            cs_record *unprojected; /* the offset before the sticks were projected */
+            cs_record *tether;      /* from the anchor to the node's pin as a tick starts; w is its length */
+            cs_record *tether_step; /* that pin's step */
+
+            cs_record *goal, *goal_step; /* see kernels/pull.h; from the anchor, as a tick starts */
+            cs_record *pull;             /* its share, closing and most */
+
+            cs_record *start;     /* offset less step, with the inverse mass: what contacts read */
+            cs_record *last_step; /* of a ball, before this substep's forces */
+            cs_record *midway;    /* the offset expected halfway through the tick */
+            cs_record *attraction;
+        };
+    };
+    int *mooring; /* the slot of the pin that a node is tethered to */
+    float
+        *stretch; /* the greatest length over rest length of its edges, if that is past the tear's; else 0 */
 } cs_nodes;
+
+_Static_assert(offsetof(cs_nodes, attraction) == offsetof(cs_nodes, arrays[CS_NODE_ARRAYS - 1]),
+               "CS_NODE_ARRAYS counts the arrays of records");
 
 static inline cs_vec3 cs_record_vector(cs_record record) {
     return (cs_vec3){record.x, record.y, record.z};
@@ -69,7 +104,20 @@ static inline void cs_node_place(cs_nodes *nodes, int slot, cs_vec3 position) {
 
 /* ---- Elements ---- */
 
-typedef enum { CS_MEMBRANE, CS_STICK, CS_FACE, CS_BENDING, CS_ELEMENT_KINDS } cs_element_kind;
+/* A face meets the air and is watched for tearing; a wall holds pressure. */
+typedef enum {
+    CS_MEMBRANE,
+    CS_STICK,
+    CS_SPRING,
+    CS_FACE,
+    CS_WALL,
+    CS_BENDING,
+    CS_ELEMENT_KINDS
+} cs_element_kind;
+
+static inline bool cs_is_link(cs_element_kind kind) {
+    return kind == CS_STICK || kind == CS_SPRING;
+}
 
 /* One value for each element of a batch. An empty lane is all zeros, and so exerts no force. */
 typedef float cs_row[CS_BATCH];
@@ -82,12 +130,23 @@ typedef struct {
 
 typedef struct {
     cs_row anchored_span[3];
-    cs_row rest, stiffness;
+    cs_row rest, strength; /* see stick_share() */
 } cs_stick_batch;
 
 typedef struct {
+    cs_row anchored_span[3];
+    cs_row rest, down, strength;
+    cs_row previous;
+} cs_spring_batch;
+
+typedef struct {
     cs_row area;
+    cs_row over_length[3]; /* of the edge that faces each corner, at rest; 0 if it bears no load */
 } cs_face_batch;
+
+typedef struct {
+    cs_row outward;
+} cs_wall_batch;
 
 typedef struct {
     cs_row own[3], coupled[3], rest_angle[3], crush[4];
@@ -95,14 +154,14 @@ typedef struct {
 } cs_bending_batch;
 
 static inline int cs_corner_count(cs_element_kind kind) {
-    return kind == CS_BENDING ? 6 : kind == CS_STICK ? 2 : 3;
+    return kind == CS_BENDING ? 6 : cs_is_link(kind) ? 2 : 3;
 }
 
 static inline size_t cs_batch_size(cs_element_kind kind) {
-    static const size_t sizes[CS_ELEMENT_KINDS] = {[CS_MEMBRANE] = sizeof(cs_membrane_batch),
-                                                   [CS_STICK] = sizeof(cs_stick_batch),
-                                                   [CS_FACE] = sizeof(cs_face_batch),
-                                                   [CS_BENDING] = sizeof(cs_bending_batch)};
+    static const size_t sizes[CS_ELEMENT_KINDS] = {
+        [CS_MEMBRANE] = sizeof(cs_membrane_batch), [CS_STICK] = sizeof(cs_stick_batch),
+        [CS_SPRING] = sizeof(cs_spring_batch),     [CS_FACE] = sizeof(cs_face_batch),
+        [CS_WALL] = sizeof(cs_wall_batch),         [CS_BENDING] = sizeof(cs_bending_batch)};
     return sizes[kind];
 }
 
@@ -112,10 +171,13 @@ static inline int cs_run_position(int lane_index) {
     return lane_index % 4 * 4 + lane_index / 4;
 }
 
+enum { CS_OPEN_BATCHES = 4 };
+
 typedef struct {
     int batch_count;
-    int *runs;              /* [batch][corner]: a run's first slot, or -1 */
-    int (*slots)[CS_BATCH]; /* [batch][corner][lane] */
+    uint8_t spare_lanes[CS_OPEN_BATCHES]; /* for added links, in the last batch and those before it */
+    int *runs;                            /* [batch][corner]: a run's first slot, or -1 */
+    int (*slots)[CS_BATCH];               /* [batch][corner][lane] */
     void *batches;
 } cs_group;
 
@@ -124,12 +186,18 @@ typedef struct {
 enum { CS_STAGES = 3 };
 
 typedef struct {
-    int cloth;
+    int cloth, chamber;
     int block_count;
     int *blocks;
+    int spare_slots; /* for twins, at the end of the last block */
     cs_group groups[CS_ELEMENT_KINDS][CS_STAGES];
 
-    bool diverged; /* found by a fold: some node is not within CS_FARTHEST */
+    bool is_pulled, is_touched; /* in this tick, some node has a goal, or a contact */
+    bool diverged;              /* found by a fold: some node is not within CS_FARTHEST */
+    bool overstrained;          /* some face was, at the end of the tick */
+
+    /* Sums of volume_terms. Substeps alternate between two, since other patches may still read the last. */
+    float swelling[2], mobility[2];
 
     /* What the last measurement found. */
     double elastic_energy;
@@ -143,15 +211,52 @@ typedef struct {
 
 /* ---- What the world sets for each tick ---- */
 
+/* A group of balls counts as a cloth with no elements. */
 typedef struct {
     bool has[CS_ELEMENT_KINDS]; /* elements of a kind that exert nothing are passed over */
-    bool has_tethers;
-    int slow_interval; /* substeps */
+    bool has_tethers, has_lift, is_balls;
+    float tearing_stretch; /* 1 + tear.strain; 0 if it never tears */
+    int slow_interval;     /* substeps */
     cs_membrane_constants membrane;
     cs_bending_constants bending;
+    cs_stick_constants sticks;
+    cs_spring_constants springs;
     cs_air_constants air;
+    cs_ball_constants ball;
     cs_contact_constants contact;
 } cs_cloth_constants;
+
+/* The inside of one piece of a cloth with pressure. It has its own patches. */
+typedef struct {
+    int first_patch, end_patch;
+    float pressure; /* Pa */
+    bool holds_volume;
+    float swelling; /* m^3 that each substep is to add */
+} cs_chamber;
+
+typedef struct {
+    cs_float3 velocity;
+    bool is_jet;
+    cs_jet jet;
+    int gust_count;
+    cs_gust gusts[CS_MAX_GUSTS];
+} cs_wind;
+
+enum { CS_CONTACT_NODES = 4 };
+
+/* See kernels/contact.h. The gap is the anchored one plus the normal times the weighted sum of offsets. */
+typedef struct {
+    int slots[CS_CONTACT_NODES][CS_BATCH];
+    cs_row weight[CS_CONTACT_NODES], normal[3];
+    cs_row anchored_gap, mass, friction, restitution;
+    cs_row carried[3];
+} cs_contact_batch;
+
+/* Whatever is within some radius of it is a capsule, or a sphere. */
+typedef struct {
+    cs_float3 from, axis;
+    float over_axis_squared;
+} cs_segment;
 
 /* A collider as one substep starts. Its geometry is in world axes, about an origin at anchor + offset. */
 typedef struct {
@@ -159,8 +264,9 @@ typedef struct {
     int plane_count; /* 0 for a capsule or sphere */
     cs_float3 normals[CS_MAX_PLANES];
     float heights[CS_MAX_PLANES];
-    cs_float3 axis;
-    float over_axis_squared, radius;
+    int edge_count; /* given only where there are balls. A capsule's axis is the first, and always given. */
+    cs_segment edges[CS_MAX_EDGES];
+    float radius;
     float friction;
     bool moves;
     cs_float3 step,
@@ -173,8 +279,13 @@ typedef struct {
     int iterations;
     float over_h; /* 1/s */
     cs_verlet_constants verlet;
-    cs_float3 wind;
-    bool pins_move;
+    cs_touch_constants touch;
+    cs_float3 up;
+    float attraction; /* N m^2/kg^2 */
+    bool is_planar;
+    bool pins_move, tethers_changed;
+    int wind_count;
+    cs_wind *winds;
     int obstacle_count;
     cs_obstacle *obstacles; /* [substep][obstacle] */
 } cs_tick;
@@ -190,11 +301,16 @@ typedef struct {
     bool stage_has[CS_STAGES][CS_ELEMENT_KINDS];
     int cloth_count;
     cs_cloth_constants *cloths;
+    int chamber_count;
+    cs_chamber *chambers;
+    int contact_batch_count;
+    cs_contact_batch *contacts;
     cs_tick tick;
 } cs_state;
 
 static inline bool cs_has_slow_forces(const cs_cloth_constants *cloth) {
-    return cloth->has[CS_BENDING] || cloth->has[CS_FACE];
+    return cloth->has[CS_BENDING] || cloth->has[CS_FACE] || cloth->has[CS_WALL] ||
+           cloth->ball.half_density_drag > 0;
 }
 
 static inline bool cs_slow_forces_due(const cs_state *state, const cs_cloth_constants *cloth, int substep) {

@@ -25,6 +25,20 @@ bool cs_arena_reserve(cs_arena *arena, void *array_address, ptrdiff_t count, siz
 
 #define cs_reserve(arena, array, count) cs_arena_reserve((arena), &(array), (count), sizeof *(array))
 
+#define CS_LIST(type)                                                                                        \
+    struct {                                                                                                 \
+        type *items;                                                                                         \
+        int count;                                                                                           \
+    }
+
+typedef CS_LIST(int) cs_indices;
+
+/* Adds an item to a CS_LIST. On failure it does nothing, and the arena says so. */
+#define cs_append(arena, list, ...)                                                                          \
+    (cs_reserve((arena), (list).items, (list).count + 1)                                                     \
+         ? (void)((list).items[(list).count++] = (__VA_ARGS__))                                              \
+         : (void)0)
+
 char *cs_arena_format(cs_arena *arena, const char *format, ...) CS_PRINTF(2);
 
 /* Leaves the arena empty and usable. */

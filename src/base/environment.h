@@ -18,4 +18,11 @@ void cs_environment_leave(const cs_environment *saved);
 /* Wall time in ms from some fixed moment. For reports only: nothing that is simulated may depend on it. */
 double cs_milliseconds(void);
 
+/* Adds the time since *mark to a stage's, and moves the mark. */
+static inline void cs_charge(double *stage_ms, double *mark) {
+    const double now = cs_milliseconds();
+    *stage_ms += now - *mark;
+    *mark = now;
+}
+
 #endif

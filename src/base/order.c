@@ -1,5 +1,7 @@
 #include "base/order.h"
 
+#include <string.h>
+
 bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count, cs_buckets *out) {
     int *start = cs_new(arena, int, key_count + 2), *items = cs_new(arena, int, count);
     if (!start || !items) {
@@ -49,4 +51,35 @@ double cs_median(double *values, int count) {
         high = middle < i ? j : high;
     }
     return values[middle];
+}
+
+cs_bisector cs_bisector_create(cs_arena *arena, const cs_vec3 *place_of, int most_items) {
+    return (cs_bisector){place_of, cs_new(arena, double, most_items), cs_new(arena, int, most_items)};
+}
+
+static int longest_axis(const cs_bisector *b, const int *items, int count) {
+    cs_box bounds = cs_box_empty();
+    for (int i = 0; i < count; i++) {
+        bounds = cs_box_include(bounds, b->place_of[items[i]]);
+    }
+    const cs_vec3 size = cs_sub(bounds.max, bounds.min);
+    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+}
+
+int cs_bisect(const cs_bisector *b, int *items, int count) {
+    const int axis = longest_axis(b, items, count);
+    for (int i = 0; i < count; i++) {
+        b->values[i] = cs_axis(b->place_of[items[i]], axis);
+    }
+    const double median = cs_median(b->values, count);
+    int below = 0, above = 0;
+    for (int i = 0; i < count; i++) {
+        if (cs_axis(b->place_of[items[i]], axis) < median) {
+            items[below++] = items[i];
+        } else {
+            b->spare[above++] = items[i];
+        }
+    }
+    memcpy(items + below, b->spare, (size_t)above * sizeof *items);
+    return below >= count / 4 ? below : count / 2;
 }

@@ -3,6 +3,7 @@
 #define CS_BASE_ORDER_H
 
 #include "base/arena.h"
+#include "base/vector.h"
 
 /* The items with key k are items[start[k]] to items[start[k + 1] - 1], in rising order. */
 typedef struct {
@@ -15,5 +16,18 @@ bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count,
 
 /* The value that would be at count / 2 after sorting. Reorders the values; count > 0. */
 double cs_median(double *values, int count);
+
+typedef struct {
+    const cs_vec3 *place_of; /* by item */
+    double *values;
+    int *spare;
+} cs_bisector;
+
+/* The arena tells whether it failed. */
+cs_bisector cs_bisector_create(cs_arena *arena, const cs_vec3 *place_of, int most_items);
+
+/* Moves the items below the median of their longest axis to the front, keeping their order, and counts them.
+ * Items that tie stay together where that leaves a fair share, so a grid falls into rectangles. count > 3. */
+int cs_bisect(const cs_bisector *bisector, int *items, int count);
 
 #endif

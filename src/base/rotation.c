@@ -43,3 +43,8 @@ cs_vec3 cs_pose_apply(cs_pose pose, cs_vec3 point) {
     return cs_add(cs_add(point, cs_rotation_shift(pose.rotation, cs_sub(point, pose.pivot))),
                   pose.translation);
 }
+
+cs_vec3 cs_pose_undo(cs_pose pose, cs_vec3 point) {
+    return cs_pose_apply((cs_pose){cs_quat_inverse(pose.rotation), pose.pivot, {0, 0, 0}},
+                         cs_sub(point, pose.translation));
+}

@@ -35,4 +35,7 @@ cs_vec3 cs_rotation_shift(cs_quat rotation, cs_vec3 v);
 cs_vec3 cs_rotate(cs_quat rotation, cs_vec3 v);
 cs_vec3 cs_pose_apply(cs_pose pose, cs_vec3 point);
 
+/* The point that the pose takes to `point`. */
+cs_vec3 cs_pose_undo(cs_pose pose, cs_vec3 point);
+
 #endif

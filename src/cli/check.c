@@ -61,7 +61,7 @@ static int check(const arguments *given) {
     cs_error error;
     cs_world *world;
     int frames, warnings = 0;
-    cs_status status = load_world(given, &world, &frames, &error);
+    cs_status status = load_world(given, cs_world_prepare, &world, &frames, &error);
     if (status != CS_OK) {
         return report(status, &error);
     }

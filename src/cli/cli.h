@@ -77,7 +77,9 @@ void print_version(void);
 int report(cs_status status, const cs_error *error);
 
 /* Loads the first operand with its overrides. *frames is the scene's last frame. */
-cs_status load_world(const arguments *given, cs_world **world, int *frames, cs_error *error);
+typedef cs_status world_maker(const cs_scene *scene, cs_options options, cs_world **out, cs_error *error);
+cs_status load_world(const arguments *given, world_maker *make, cs_world **world, int *frames,
+                     cs_error *error);
 
 /* Prints the warnings from *printed on, and counts them. */
 void print_new_warnings(const cs_world *world, int *printed);

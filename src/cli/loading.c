@@ -15,14 +15,15 @@ int report(cs_status status, const cs_error *error) {
     return exit_statuses[status];
 }
 
-cs_status load_world(const arguments *given, cs_world **world, int *frames, cs_error *error) {
+cs_status load_world(const arguments *given, world_maker *make, cs_world **world, int *frames,
+                     cs_error *error) {
     cs_scene *scene;
     *world = NULL;
     cs_status status =
         cs_scene_load(given->operands[0], given->overrides, given->override_count, &scene, error);
     if (status == CS_OK) {
         *frames = cs_scene_frames(scene);
-        status = cs_world_create(scene, given->options, world, error);
+        status = make(scene, given->options, world, error);
     }
     cs_scene_destroy(scene);
     return status;

@@ -59,7 +59,10 @@ static cs_status record_run(cs_world *world, const char *folder, progress *bar, 
     status = record_frames(world, recorder, bar, error);
     progress_clear(bar);
     if (status == CS_OK) {
-        status = cs_recorder_finish(recorder, cs_world_finished(world) ? CS_RUN_COMPLETE : CS_RUN_INTERRUPTED,
+        status = cs_recorder_finish(recorder,
+                                    cs_world_at_rest(world)    ? CS_RUN_AT_REST
+                                    : cs_world_finished(world) ? CS_RUN_COMPLETE
+                                                               : CS_RUN_INTERRUPTED,
                                     error);
     } else {
         cs_recorder_finish(recorder, CS_RUN_FAILED, NULL);
@@ -75,7 +78,7 @@ static int run(const arguments *given) {
     cs_error error;
     cs_world *world;
     int frames;
-    cs_status status = load_world(given, &world, &frames, &error);
+    cs_status status = load_world(given, cs_world_create, &world, &frames, &error);
     if (status != CS_OK) {
         return report(status, &error);
     }
@@ -87,8 +90,8 @@ static int run(const arguments *given) {
         fprintf(stderr, "interrupted after frame %d; the frames so far are in %s\n", last->number, folder);
         raise(caught_signal);
     } else if (status == CS_OK && !given->quiet) {
-        printf("%s: %d frames of %d vertices in %.1f s\n", folder, last->number, last->vertex_count,
-               progress_seconds(&bar));
+        printf("%s: %d frames of %d vertices in %.1f s%s\n", folder, last->number, last->vertex_count,
+               progress_seconds(&bar), cs_world_at_rest(world) ? ", and then at rest" : "");
     }
     cs_world_destroy(world);
     return report(status, &error);

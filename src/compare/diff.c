@@ -32,9 +32,12 @@ cs_diff_options cs_diff_options_default(void) {
     return (cs_diff_options){.tolerance = -1, .pixel_tolerance = -1};
 }
 
+static bool is_table(const char *name) {
+    return strcmp(name, CS_METRICS_FILE) == 0 || strcmp(name, CS_PROBES_FILE) == 0;
+}
+
 static bool is_whole_run_file(const char *name) {
-    return strcmp(name, CS_METRICS_FILE) == 0 || strcmp(name, CS_FINAL_FILE) == 0 ||
-           strcmp(name, CS_MANIFEST_FILE) == 0;
+    return is_table(name) || strcmp(name, CS_FINAL_FILE) == 0 || strcmp(name, CS_MANIFEST_FILE) == 0;
 }
 
 /* Lists what a run wrote in one folder. `within` is "" or ends in a slash. */
@@ -100,6 +103,7 @@ static cs_status compare_pair(const differ *d, const char *name, int frame, cs_e
 static cs_status compare_folders(differ *d, cs_error *error) {
     for (int side = 0; side < 2; side++) {
         list_folder(d, d->roots[side], "");
+        list_folder(d, d->roots[side], CS_BALLS_FOLDER "/");
         for (int f = 0; f < CS_FORMAT_COUNT; f++) {
             char within[32];
             snprintf(within, sizeof within, "%s/", cs_format_names[f]);
@@ -119,8 +123,8 @@ static cs_status compare_folders(differ *d, cs_error *error) {
     for (int i = 0; i < d->entries.count; i++) {
         const entry file = d->entries.items[i];
         const bool is_repeat = i > 0 && compare_entries(&file, &d->entries.items[i - 1]) == 0;
-        /* After a frame that differs, only the metrics can show an earlier one. */
-        if (!is_repeat && (d->result->same || strcmp(file.name, CS_METRICS_FILE) == 0)) {
+        /* After a frame that differs, only the tables can show an earlier one. */
+        if (!is_repeat && (d->result->same || is_table(file.name))) {
             CS_TRY(compare_pair(d, file.name, file.frame == NO_FRAME ? -1 : file.frame, error));
         }
     }

@@ -30,12 +30,15 @@ CS_KERNEL surface_probe probe_plane(lane3 point, cs_float3 normal, float height)
     return probe;
 }
 
+CS_KERNEL surface_probe probe_select(lane_mask mask, surface_probe if_true, surface_probe if_false) {
+    const surface_probe probe = {lane_select(mask, if_true.distance, if_false.distance),
+                                 lane3_select(mask, if_true.normal, if_false.normal)};
+    return probe;
+}
+
 /* A solid that is behind several planes is probed by the one that the point is furthest in front of. */
 CS_KERNEL surface_probe probe_intersection(surface_probe a, surface_probe b) {
-    const lane_mask takes_b = lane_less(a.distance, b.distance);
-    const surface_probe probe = {lane_select(takes_b, b.distance, a.distance),
-                                 lane3_select(takes_b, b.normal, a.normal)};
-    return probe;
+    return probe_select(lane_less(a.distance, b.distance), b, a);
 }
 
 typedef struct {
@@ -60,6 +63,15 @@ CS_KERNEL contact_depth contact_depths(surface_probe probe, lane3 slip, cs_conta
         lane_at_least(-lane3_dot(slip, probe.normal) - lane_at_least(gap, 0.0f), 0.0f),
         lane_at_most(lane_at_least(-gap - 1e-6f, 0.0f) * c.recovery, c.fastest_recovery)};
     return depth;
+}
+
+/* What a ball's step gains along the normal. It leaves with `restitution` times the speed that it came with
+ * before this substep's forces, so a ball that only lies under a load does not hop. */
+CS_KERNEL lane with_bounce(lane stopped, lane3 normal, lane3 slip, lane3 last_slip, float restitution,
+                           float least) {
+    const lane approach = -lane3_dot(last_slip, normal);
+    return lane_select(lane_positive(lane_min(stopped, restitution * (approach - least))),
+                       restitution * approach - lane3_dot(slip, normal), stopped);
 }
 
 /* The change of the step. Friction removes the sideways slip, but at most `friction` times what was stopped:

@@ -51,9 +51,12 @@ CS_KERNEL yarns membrane_yarns(membrane_shape shape, lane3 corner_0, lane3 corne
     return result;
 }
 
-/* Kelvin-Voigt: stress = K (e + tau de/dt). Strain is blind to rigid motion, so its rate is too. */
+/* Kelvin-Voigt: stress = K (e + tau de/dt). Strain is blind to rigid motion, so its rate is too.
+ *
+ * The change in one substep is capped far above that of any sound triangle. A sliver's yarn can pass through
+ * zero length between two substeps; its rate then has the wrong sign, and would pump energy without limit. */
 CS_KERNEL lane damped_strain(lane strain, lane previous, float viscosity) {
-    return strain + (strain - previous) * viscosity;
+    return strain + lane_at_most(lane_at_least(strain - previous, -0.125f), 0.125f) * viscosity;
 }
 
 CS_KERNEL measured_yarns measure_yarns(yarns f) {
@@ -86,7 +89,7 @@ CS_KERNEL membrane_response membrane_forces(membrane_shape shape, measured_yarns
     const lane warp_stress = c.warp * damped_strain(r.strain.warp, previous.warp, c.viscosity) * shape.area;
     const lane weft_stress = c.weft * damped_strain(r.strain.weft, previous.weft, c.viscosity) * shape.area;
     const lane shear_stress =
-        c.shear * damped_strain(r.strain.shear, previous.shear, c.viscosity) * shape.area * fade;
+        c.shear * (r.strain.shear + (r.strain.shear - previous.shear) * c.viscosity) * shape.area * fade;
 
     /* Minus the energy's derivatives by Fu and by Fv. */
     const lane along = shear_stress * r.strain.shear, across = -shear_stress * over_both;

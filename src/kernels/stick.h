@@ -8,6 +8,16 @@ typedef struct {
     lane3 a, b;
 } stick_moves;
 
+/* The shares of their errors that a pass removes. */
+typedef struct {
+    float woven, bending;
+} cs_stick_constants;
+
+/* A whole stick's strength is 1 in the weave, and -1 as a bending link: the sign saves a load. */
+CS_KERNEL lane stick_share(lane strength, cs_stick_constants c) {
+    return strength * lane_select(lane_positive(strength), lane_of(c.woven), lane_of(-c.bending));
+}
+
 /* Removes the share `stiffness` of a stick's error. `span` runs from end a to end b, and each end moves in
  * proportion to its inverse mass w, so the centre of mass stays:
  *

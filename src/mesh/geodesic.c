@@ -2,57 +2,14 @@
  * to 41% too long. */
 #include "mesh/geodesic.h"
 
-#include "base/order.h"
-#include "mesh/topology.h"
-
-typedef struct {
-    double distance;
-    int node;
-} entry;
-
-typedef struct {
-    cs_arena *scratch;
-    const cs_vec3 *at;
-    int *nearest;
-    double *distance;
-    entry *heap;
-    int queued;
-} search;
-
-static bool comes_first(entry a, entry b) {
-    return a.distance < b.distance || (a.distance == b.distance && a.node < b.node);
-}
-
-static void push(search *s, entry added) {
-    if (!cs_reserve(s->scratch, s->heap, s->queued + 1)) {
-        return;
-    }
-    int place = s->queued++;
-    for (; place > 0 && comes_first(added, s->heap[(place - 1) / 2]); place = (place - 1) / 2) {
-        s->heap[place] = s->heap[(place - 1) / 2];
-    }
-    s->heap[place] = added;
-}
-
-static entry pop(search *s) {
-    const entry first = s->heap[0], moved = s->heap[--s->queued];
-    int place = 0;
-    for (int child = 1; child < s->queued; place = child, child = 2 * place + 1) {
-        child += child + 1 < s->queued && comes_first(s->heap[child + 1], s->heap[child]);
-        if (!comes_first(s->heap[child], moved)) {
-            break;
-        }
-        s->heap[place] = s->heap[child];
-    }
-    s->heap[place] = moved;
-    return first;
-}
+#include "base/heap.h"
 
 /* Lays the triangle flat with a at the origin and b on the x axis, and puts the source behind that edge, at
  * its known distances from both. The straight way from there to c counts if it passes between a and b. */
-static double distance_across(const search *s, int a, int b, int c) {
-    const cs_vec3 edge = cs_sub(s->at[b], s->at[a]), side = cs_sub(s->at[c], s->at[a]);
-    const double length = cs_length(edge), from_a = s->distance[a], from_b = s->distance[b];
+static double distance_across(const cs_geodesic *g, int a, int b, int c) {
+    const cs_vec3 edge = cs_sub(g->positions[b], g->positions[a]),
+                  side = cs_sub(g->positions[c], g->positions[a]);
+    const double length = cs_length(edge), from_a = g->ways[a].distance, from_b = g->ways[b].distance;
     const double x = cs_dot(side, edge) / length, y = cs_length(cs_cross(side, edge)) / length;
     const double source_x = (from_a * from_a - from_b * from_b + length * length) / (2 * length);
     const double depth = sqrt(cs_max(from_a * from_a - source_x * source_x, 0));
@@ -63,50 +20,81 @@ static double distance_across(const search *s, int a, int b, int c) {
     return cs_length((cs_vec3){x - source_x, y + depth, 0});
 }
 
-static void relax(search *s, int from, int beside, int to) {
-    double way = s->distance[from] + cs_distance(s->at[from], s->at[to]);
-    if (s->nearest[beside] == s->nearest[from]) {
-        way = cs_min(way, distance_across(s, from, beside, to));
+static bool relax(const cs_geodesic *g, int from, int beside, int to) {
+    const cs_way *known = &g->ways[from];
+    const double along = known->distance + cs_distance(g->positions[from], g->positions[to]);
+    const double across =
+        g->ways[beside].nearest == known->nearest ? distance_across(g, from, beside, to) : INFINITY;
+    const double distance = cs_min(along, across);
+    if (!(distance <
+          g->ways[to].distance * (1 - 1e-6))) { /* smaller gains would only keep the search going */
+        return false;
     }
-    if (way < s->distance[to] * (1 - 1e-6)) { /* smaller gains would only keep the search going */
-        s->distance[to] = way;
-        s->nearest[to] = s->nearest[from];
-        push(s, (entry){way, to});
-    }
+    g->ways[to] = (cs_way){false, true, known->nearest, {from, across < along ? beside : from}, distance};
+    return true;
 }
 
-static void spread(search *s, const int *nodes, cs_buckets corners_at) {
-    while (s->queued > 0) {
-        const entry reached = pop(s);
-        if (reached.distance > s->distance[reached.node]) {
+static void spread(cs_arena *scratch, const cs_geodesic *g, cs_heap *queue) {
+    for (int last = -1; queue->count > 0;) {
+        const cs_heap_entry reached = cs_heap_pop(queue);
+        if (reached.key > g->ways[reached.item].distance || reached.item == last) {
             continue;
         }
-        for (int i = corners_at.start[reached.node]; i < corners_at.start[reached.node + 1]; i++) {
-            const int corner = corners_at.items[i];
-            const int next = nodes[cs_next_corner(corner)], previous = nodes[cs_previous_corner(corner)];
-            if (!cs_is_collapsed(&nodes[corner - corner % 3])) {
-                relax(s, reached.node, next, previous);
-                relax(s, reached.node, previous, next);
+        last = reached.item;
+        CS_FOR_EACH_CORNER(corner, g->fans, reached.item) {
+            const int ends[2] = {g->corner_nodes[cs_next_corner(corner)],
+                                 g->corner_nodes[cs_previous_corner(corner)]};
+            for (int i = 0; i < 2 && !cs_is_collapsed(&g->corner_nodes[corner - corner % 3]); i++) {
+                if (g->ways[ends[i]].is_stale && relax(g, reached.item, ends[1 - i], ends[i])) {
+                    cs_heap_push(scratch, queue, g->ways[ends[i]].distance, ends[i]);
+                }
             }
         }
     }
 }
 
-bool cs_find_nearest_sources(const cs_vec3 *positions, int node_count, const int *corner_nodes,
-                             int triangle_count, int *nearest, double *distance) {
-    cs_arena scratch = {0};
-    search s = {.scratch = &scratch, .at = positions, .nearest = nearest, .distance = distance};
-    for (int node = 0; node < node_count; node++) {
-        distance[node] = nearest[node] < 0 ? INFINITY : 0;
-        if (nearest[node] >= 0) {
-            push(&s, (entry){0, node});
+static void forget(cs_way *way, int node) {
+    *way =
+        (cs_way){way->is_source, true, way->is_source ? node : -1, {-1, -1}, way->is_source ? 0 : INFINITY};
+}
+
+static void forget_dependants(cs_arena *arena, const cs_geodesic *g, cs_indices *changed) {
+    for (int i = 0; i < changed->count; i++) {
+        forget(&g->ways[changed->items[i]], changed->items[i]);
+    }
+    for (int i = 0; i < changed->count; i++) {
+        const int node = changed->items[i];
+        CS_FOR_EACH_CORNER(corner, g->fans, node) {
+            for (int other = cs_next_corner(corner); other != corner; other = cs_next_corner(other)) {
+                cs_way *way = &g->ways[g->corner_nodes[other]];
+                if (way->through[0] == node || way->through[1] == node) {
+                    forget(way, g->corner_nodes[other]);
+                    cs_append(arena, *changed, g->corner_nodes[other]);
+                }
+            }
         }
     }
-    cs_buckets corners_at;
-    if (cs_buckets_fill(&scratch, corner_nodes, 3 * triangle_count, node_count, &corners_at)) {
-        spread(&s, corner_nodes, corners_at);
+}
+
+bool cs_geodesic_update(cs_arena *arena, const cs_geodesic *g, cs_indices *changed) {
+    cs_arena scratch = {0};
+    cs_heap queue = {0};
+    forget_dependants(arena, g, changed);
+    for (int i = 0; i < changed->count; i++) {
+        CS_FOR_EACH_CORNER(corner, g->fans, changed->items[i]) {
+            for (int other = corner - corner % 3; other < corner - corner % 3 + 3; other++) {
+                const int node = g->corner_nodes[other];
+                if (g->ways[node].distance < INFINITY) {
+                    cs_heap_push(&scratch, &queue, g->ways[node].distance, node);
+                }
+            }
+        }
     }
-    const bool failed = scratch.failed;
+    spread(&scratch, g, &queue);
+    for (int i = 0; i < changed->count; i++) {
+        g->ways[changed->items[i]].is_stale = false;
+    }
+    arena->failed |= scratch.failed;
     cs_arena_release(&scratch);
-    return !failed;
+    return !arena->failed;
 }

@@ -1,13 +1,26 @@
-/* Distances along a surface. */
+/* Distances along a surface, from the nearest of some sources, kept up as the surface changes. */
 #ifndef CS_MESH_GEODESIC_H
 #define CS_MESH_GEODESIC_H
 
-#include "mesh/mesh.h"
+#include "mesh/topology.h"
 
-/* On entry nearest[n] is n for a source, and -1 for every other node. On return it is the nearest source and
- * distance[n] the way to it over the triangles, or -1 and infinity where none can be reached.
- * False when out of memory. */
-bool cs_find_nearest_sources(const cs_vec3 *positions, int node_count, const int *corner_nodes,
-                             int triangle_count, int *nearest, double *distance);
+typedef struct {
+    bool is_source;
+    bool is_stale;
+    int nearest;     /* source; -1 where none can be reached */
+    int through[2];  /* the nodes that the way to it was found from */
+    double distance; /* infinity where none can be reached */
+} cs_way;
+
+typedef struct {
+    const cs_vec3 *positions;
+    const int *corner_nodes;
+    cs_fans fans;
+    cs_way *ways; /* by node */
+} cs_geodesic;
+
+/* Finds the ways of the `changed` nodes again, and of all whose ways led through them, which it appends to
+ * that list. At first, every node is changed. False when out of memory. */
+bool cs_geodesic_update(cs_arena *arena, const cs_geodesic *surface, cs_indices *changed);
 
 #endif

@@ -1,5 +1,7 @@
 #include "mesh/mesh.h"
 
+#include "base/elementary.h"
+
 #include <string.h>
 
 bool cs_mesh_grid(cs_arena *arena, int columns, int rows, cs_vec3 across, cs_vec3 down, cs_mesh *out) {
@@ -29,6 +31,30 @@ bool cs_mesh_grid(cs_arena *arena, int columns, int rows, cs_vec3 across, cs_vec
                 corners += 6;
             }
         }
+    }
+    return true;
+}
+
+/* A grid with one column more, whose last vertices are then replaced by its first. So the UVs keep their
+ * seam. */
+bool cs_mesh_cylinder(cs_arena *arena, int columns, int rows, const double radius[2], double height,
+                      cs_mesh *out) {
+    if (!cs_mesh_grid(arena, columns + 1, rows, (cs_vec3){0, 0, 0}, (cs_vec3){0, 0, 0}, out) ||
+        !(out->corners = cs_new(arena, int, 3 * out->triangle_count))) {
+        return false;
+    }
+    out->columns = columns;
+    out->vertex_count = columns * rows;
+    for (int c = 0; c < 3 * out->triangle_count; c++) {
+        out->corners[c] =
+            out->corner_uvs[c] / (columns + 1) * columns + out->corner_uvs[c] % (columns + 1) % columns;
+    }
+    for (int v = 0; v < out->vertex_count; v++) {
+        const int row = v / columns;
+        const double lower = (double)row / (rows - 1), degrees = 360.0 * (v % columns) / columns;
+        const double r = radius[0] + (radius[1] - radius[0]) * lower;
+        out->positions[v] =
+            (cs_vec3){r * cs_sin_degrees(degrees), height * (0.5 - lower), r * cs_cos_degrees(degrees)};
     }
     return true;
 }

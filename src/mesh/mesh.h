@@ -8,6 +8,8 @@
 /* For a whole scene too. They keep every count of corners and links within an int. */
 enum { CS_MAX_VERTICES = 1 << 24, CS_MAX_TRIANGLES = 1 << 25 };
 
+#define CS_FARTHEST_START 2e9 /* m from the origin */
+
 typedef struct {
     float u, v;
 } cs_uv;
@@ -40,6 +42,10 @@ static inline int cs_previous_corner(int corner) {
 /* A sheet centred on the origin. `across` runs from its left side to its right, and `down` from its top to
  * its bottom. False when out of memory. */
 bool cs_mesh_grid(cs_arena *arena, int columns, int rows, cs_vec3 across, cs_vec3 down, cs_mesh *out);
+
+/* An open tube about y, centred on the origin, with a radius at its top and at its bottom. */
+bool cs_mesh_cylinder(cs_arena *arena, int columns, int rows, const double radius[2], double height,
+                      cs_mesh *out);
 
 /* Reads a Wavefront OBJ file, which may have no faces. */
 cs_status cs_mesh_read_obj(cs_arena *arena, const char *path, cs_mesh *out, cs_warnings *warnings,

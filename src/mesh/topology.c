@@ -107,3 +107,19 @@ bool cs_find_edge_rings(const int *corner_nodes, int triangle_count, int node_co
     cs_arena_release(&scratch);
     return linked;
 }
+
+bool cs_find_fans(cs_arena *arena, const int *corner_nodes, int triangle_count, int node_count,
+                  cs_fans *out) {
+    *out = (cs_fans){cs_new(arena, int, node_count), cs_new(arena, int, 3 * triangle_count)};
+    if (arena->failed) {
+        return false;
+    }
+    for (int n = 0; n < node_count; n++) {
+        out->first[n] = -1;
+    }
+    for (int c = 3 * triangle_count - 1; c >= 0; c--) {
+        out->next[c] = out->first[corner_nodes[c]];
+        out->first[corner_nodes[c]] = c;
+    }
+    return true;
+}

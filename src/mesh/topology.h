@@ -18,6 +18,17 @@ static inline bool cs_is_collapsed(const int *nodes) {
  * collapsed triangles get -1. */
 bool cs_find_edge_rings(const int *corner_nodes, int triangle_count, int node_count, int *around);
 
+#define CS_FOR_EACH_IN_RING(corner, around, first)                                                           \
+    for (int(corner) = (first); (corner) >= 0; (corner) = (around)[corner] == (first) ? -1 : (around)[corner])
+
+static inline int cs_ring_size(const int *around, int first) {
+    int size = 0;
+    CS_FOR_EACH_IN_RING(corner, around, first) {
+        size++;
+    }
+    return size;
+}
+
 /* The corner across an edge that has exactly two triangles, or -1. */
 static inline int cs_corner_across(const int *around, int corner) {
     const int other = around[corner];
@@ -28,6 +39,17 @@ static inline int cs_corner_across(const int *around, int corner) {
 static inline bool cs_corner_leads_ring(const int *around, int corner) {
     return around[corner] >= corner;
 }
+
+/* The corners at each node, as linked lists that end in -1. */
+typedef struct {
+    int *first; /* by node */
+    int *next;  /* by corner */
+} cs_fans;
+
+#define CS_FOR_EACH_CORNER(corner, fans, node)                                                               \
+    for (int(corner) = (fans).first[node]; (corner) >= 0; (corner) = (fans).next[corner])
+
+bool cs_find_fans(cs_arena *arena, const int *corner_nodes, int triangle_count, int node_count, cs_fans *out);
 
 /* A shell is a set of triangles joined by edges. Sets shell[t] to the lowest triangle of t's shell if that
  * shell is closed, and then outward[t] to 1 or -1, by which t's normal points out of it. Else they are -1 and

@@ -58,7 +58,31 @@ void cs_encode_timing(const cs_frame *frame, double write_ms, double render_ms, 
                               {"render_ms", render_ms},
                               {"script_ms", f.timing.script_ms},
                               {"substeps_ms", f.timing.substeps_ms},
-                              {"fold_ms", f.timing.fold_ms}};
+                              {"fold_ms", f.timing.fold_ms},
+                              {"topology_ms", f.timing.topology_ms},
+                              {"search_ms", f.timing.search_ms},
+                              {"proximity_ms", f.timing.proximity_ms},
+                              {"response_ms", f.timing.response_ms}};
     put_cells(out, columns, CS_COUNT(columns), !frame, 8);
     cs_buffer_print(out, "\n");
+}
+
+/* A ball's row has no cloth, and its group in the last column. */
+static void put_probe(const cs_frame *frame, cs_probe p, bool names, cs_buffer *out) {
+    const column columns[] = {
+        {"frame", frame->number}, {"time", frame->time}, {"cloth", p.is_ball ? NAN : (double)p.owner},
+        {"vertex", p.index},      {"x", p.position[0]},  {"y", p.position[1]},
+        {"z", p.position[2]},     {"vx", p.velocity[0]}, {"vy", p.velocity[1]},
+        {"vz", p.velocity[2]},    {"health", p.health},  {"particles", p.is_ball ? (double)p.owner : NAN}};
+    put_cells(out, columns, CS_COUNT(columns), names, 10);
+    cs_buffer_print(out, "\n");
+}
+
+void cs_encode_probes(const cs_frame *frame, cs_buffer *out) {
+    if (!frame) {
+        put_probe(&(cs_frame){0}, (cs_probe){0}, true, out);
+    }
+    for (int i = 0; frame && i < frame->probe_count; i++) {
+        put_probe(frame, frame->probes[i], false, out);
+    }
 }

@@ -42,7 +42,9 @@ static bool add_written(cJSON *manifest, cs_written written) {
                           cs_json_add(formats, NULL, cJSON_CreateString(cs_format_names[f])));
     }
     return added && add_number(object, "every", written.every) &&
-           add_number(object, "last_frame", written.last_frame);
+           add_number(object, "last_frame", written.last_frame) &&
+           cJSON_AddBoolToObject(object, CS_BALLS_FOLDER, written.has_balls) &&
+           cJSON_AddBoolToObject(object, "probes", written.has_probes);
 }
 
 static bool add_cloths(cJSON *manifest, const cs_frame *frame) {
@@ -79,14 +81,15 @@ void cs_encode_manifest(cs_world *world, cs_run_status status, int frames_done, 
     static const char *const status_names[] = {[CS_RUN_RUNNING] = "running",
                                                [CS_RUN_COMPLETE] = "complete",
                                                [CS_RUN_INTERRUPTED] = "interrupted",
-                                               [CS_RUN_FAILED] = "failed"};
+                                               [CS_RUN_FAILED] = "failed",
+                                               [CS_RUN_AT_REST] = "at_rest"};
     cJSON *manifest = cJSON_CreateObject();
     const bool complete = add_number(manifest, "format_version", CS_FORMAT_VERSION) &&
                           add_number(manifest, "solver_version", CS_SOLVER_VERSION) &&
                           cJSON_AddStringToObject(manifest, "status", status_names[status]) &&
                           add_number(manifest, "frames", frames_done) && add_warnings(manifest, world) &&
                           add_written(manifest, written) && add_cloths(manifest, cs_world_frame(world)) &&
-                          cs_json_add(manifest, "scene", cs_description_to_json(world->def));
+                          cs_json_add(manifest, "scene", cs_description_to_json(&world->scene->description));
     char *text = complete ? cJSON_Print(manifest) : NULL;
     if (text) {
         cs_buffer_print(out, "%s\n", text);
@@ -103,7 +106,9 @@ static bool read_written(const cJSON *manifest, cs_written *out) {
                 *formats = cJSON_GetObjectItem(written, "formats");
     const double every = cJSON_GetNumberValue(cJSON_GetObjectItem(written, "every"));
     const double last_frame = cJSON_GetNumberValue(cJSON_GetObjectItem(written, "last_frame"));
-    *out = (cs_written){0, (int)cs_clamp(every, 1, INT32_MAX), (int)cs_clamp(last_frame, -1, INT32_MAX)};
+    *out = (cs_written){0, (int)cs_clamp(every, 1, INT32_MAX), (int)cs_clamp(last_frame, -1, INT32_MAX),
+                        cJSON_IsTrue(cJSON_GetObjectItem(written, CS_BALLS_FOLDER)),
+                        cJSON_IsTrue(cJSON_GetObjectItem(written, "probes"))};
     for (const cJSON *name = formats ? formats->child : NULL; name; name = name->next) {
         for (int f = 0; f < CS_FORMAT_COUNT; f++) {
             out->formats |=
@@ -165,6 +170,11 @@ static cs_status remove_run(cs_arena *scratch, const char *folder, cs_error *err
                           : cs_out_of_memory(error));
         }
     }
+    if (written.has_balls) {
+        const char *frames = cs_arena_format(scratch, "%s/" CS_BALLS_FOLDER, folder);
+        CS_TRY(frames ? remove_frames(frames, "ply", written, error) : cs_out_of_memory(error));
+    }
+    CS_TRY(written.has_probes ? remove_file(folder, CS_PROBES_FILE, error) : CS_OK);
     return written.formats >> CS_FORMAT_OBJ & 1 ? remove_file(folder, CS_FINAL_FILE, error) : CS_OK;
 }
 

@@ -8,12 +8,15 @@
 #define CS_MANIFEST_FILE "run.json"
 #define CS_METRICS_FILE "metrics.csv"
 #define CS_TIMING_FILE "timing.csv"
+#define CS_PROBES_FILE "probes.csv"
+#define CS_BALLS_FOLDER "particles"
 #define CS_FINAL_FILE "final.obj"
 
 /* Which frames a run has written. While it is running, which it may have. */
 typedef struct {
     unsigned formats;
     int every, last_frame;
+    bool has_balls, has_probes;
 } cs_written;
 
 static inline bool cs_is_written(cs_written written, int frame) {

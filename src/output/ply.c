@@ -8,29 +8,37 @@
 
 enum { VERTEX_BYTES = 9 * 4 + 3 + 2 * 4, CORNERS_BYTES = 1 + 3 * 4 };
 
-static const char HEADER[] = "ply\n"
-                             "format binary_little_endian 1.0\n"
-                             "element vertex %d\n"
-                             "property float x\nproperty float y\nproperty float z\n"
-                             "property float vx\nproperty float vy\nproperty float vz\n"
-                             "property float strain\nproperty float health\nproperty float burn\n"
-                             "property uchar red\nproperty uchar green\nproperty uchar blue\n"
-                             "property int source\nproperty int cloth\n"
-                             "element face %d\n"
-                             "property list uchar int vertex_indices\n"
-                             "%send_header\n";
+#define MOTION_HEADER                                                                                        \
+    "ply\nformat binary_little_endian 1.0\nelement vertex %d\n"                                              \
+    "property float x\nproperty float y\nproperty float z\n"                                                 \
+    "property float vx\nproperty float vy\nproperty float vz\n"
+
+static const char HEADER[] =
+    MOTION_HEADER "property float strain\nproperty float health\nproperty float burn\n"
+                  "property uchar red\nproperty uchar green\nproperty uchar blue\n"
+                  "property int source\nproperty int cloth\n"
+                  "element face %d\n"
+                  "property list uchar int vertex_indices\n"
+                  "%send_header\n";
+
+static uint8_t *put_motion(uint8_t *at, const double *position, const float *velocity) {
+    for (int axis = 0; axis < 3; axis++) {
+        at = cs_put_float(at, (float)position[axis]);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        at = cs_put_float(at, velocity[axis]);
+    }
+    return at;
+}
 
 static uint8_t *put_vertex(uint8_t *at, const cs_frame_view *view, int v) {
     const cs_frame *frame = view->frame;
-    for (int axis = 0; axis < 3; axis++) {
-        at = cs_put_float(at, (float)frame->positions[3 * v + axis]);
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        at = cs_put_float(at, frame->velocities[3 * v + axis]);
-    }
+    const cs_vec3 color =
+        cs_color_charred(view->scene->cloths.items[frame->cloth[v]].material.color, frame->burn[v]);
+    at = put_motion(at, &frame->positions[3 * v], &frame->velocities[3 * v]);
     at = cs_put_float(cs_put_float(cs_put_float(at, frame->strain[v]), frame->health[v]), frame->burn[v]);
     for (int channel = 0; channel < 3; channel++) {
-        *at++ = cs_color_byte(cs_axis(view->scene->cloths.items[frame->cloth[v]].material.color, channel));
+        *at++ = cs_color_byte(cs_axis(color, channel));
     }
     return cs_put_uint32(cs_put_uint32(at, (uint32_t)frame->source[v]), (uint32_t)frame->cloth[v]);
 }
@@ -55,6 +63,22 @@ cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *err
             at = cs_put_uint32(at, (uint32_t)frame->triangles[3 * t + k]);
         }
         at = has_lost_faces ? cs_put_uint32(at, (uint32_t)frame->face[t]) : at;
+    }
+    out->size += size;
+    return CS_OK;
+}
+
+cs_status cs_encode_balls(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
+    const cs_frame *frame = view->frame;
+    const size_t size = (size_t)frame->ball_count * 7 * sizeof(float);
+    cs_buffer_print(out, MOTION_HEADER "property float radius\nend_header\n", frame->ball_count);
+    uint8_t *at = (uint8_t *)cs_buffer_room(out, size);
+    if (!at) {
+        return cs_out_of_memory(error);
+    }
+    for (int ball = 0; ball < frame->ball_count; ball++) {
+        at = put_motion(at, &frame->ball_positions[3 * ball], &frame->ball_velocities[3 * ball]);
+        at = cs_put_float(at, frame->ball_radii[ball]);
     }
     out->size += size;
     return CS_OK;

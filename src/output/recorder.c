@@ -23,8 +23,7 @@ struct cs_recorder {
     const char *folder;
     cs_renderer *renderer; /* NULL if no format needs pictures */
     cs_buffer buffer;
-    cs_log metrics, timing;
-    path metrics_path, timing_path;
+    cs_log metrics, timing, probes;
     cs_written planned;
     int last_recorded, last_with_files; /* frames; -1 for none */
 };
@@ -54,15 +53,20 @@ static cs_status write_manifest(cs_recorder *r, cs_run_status status, cs_error *
     return cs_write_whole_file(path_of(r, CS_MANIFEST_FILE, NULL).text, &r->buffer, error);
 }
 
+/* Its header is in the buffer. */
+static cs_status open_log(cs_recorder *r, cs_log *log, const char *name, cs_error *error) {
+    const char *kept = cs_arena_format(&r->arena, "%s", path_of(r, name, NULL).text);
+    CS_TRY(kept ? cs_log_open(log, kept, error) : cs_out_of_memory(error));
+    return cs_log_append(log, &r->buffer, error);
+}
+
 static cs_status open_logs(cs_recorder *r, cs_error *error) {
-    r->metrics_path = path_of(r, CS_METRICS_FILE, NULL);
-    r->timing_path = path_of(r, CS_TIMING_FILE, NULL);
-    CS_TRY(cs_log_open(&r->metrics, r->metrics_path.text, error));
     cs_encode_metrics(NULL, emptied_buffer(r));
-    CS_TRY(cs_log_append(&r->metrics, &r->buffer, error));
-    CS_TRY(cs_log_open(&r->timing, r->timing_path.text, error));
+    CS_TRY(open_log(r, &r->metrics, CS_METRICS_FILE, error));
     cs_encode_timing(NULL, 0, 0, emptied_buffer(r));
-    return cs_log_append(&r->timing, &r->buffer, error);
+    CS_TRY(open_log(r, &r->timing, CS_TIMING_FILE, error));
+    cs_encode_probes(NULL, emptied_buffer(r));
+    return r->planned.has_probes ? open_log(r, &r->probes, CS_PROBES_FILE, error) : CS_OK;
 }
 
 /* run.json goes first and says what may follow, so that the next run can clear up after this one is killed.
@@ -86,6 +90,7 @@ static cs_status open_folder(cs_recorder *r, const char *folder, cs_error *error
             CS_TRY(cs_make_folder(path_of(r, cs_format_names[f], NULL).text, error));
         }
     }
+    CS_TRY(r->planned.has_balls ? cs_make_folder(path_of(r, CS_BALLS_FOLDER, NULL).text, error) : CS_OK);
     return open_logs(r, error);
 }
 
@@ -99,7 +104,9 @@ cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **
                        .buffer.arena = &r->arena,
                        .metrics = CS_CLOSED_LOG,
                        .timing = CS_CLOSED_LOG,
-                       .planned = {world->def->output.formats, world->def->output.every, world->def->frames},
+                       .probes = CS_CLOSED_LOG,
+                       .planned = {world->def->output.formats, world->def->output.every, world->def->frames,
+                                   world->balls.count > 0, world->def->output.probes.count > 0},
                        .last_recorded = -1,
                        .last_with_files = -1};
     const cs_environment callers = cs_environment_enter();
@@ -113,9 +120,9 @@ cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **
     return CS_OK;
 }
 
-static cs_status write_format(cs_recorder *r, const cs_frame_view *view, int format, const char *to,
+static cs_status write_format(cs_recorder *r, const cs_frame_view *view, cs_encoder *encode, const char *to,
                               cs_error *error) {
-    CS_TRY(encoders[format](view, emptied_buffer(r), error));
+    CS_TRY(encode(view, emptied_buffer(r), error));
     return cs_write_whole_file(to, &r->buffer, error);
 }
 
@@ -131,23 +138,29 @@ static cs_status write_frame_files(cs_recorder *r, const cs_frame *frame, double
     for (int f = 0; f < CS_FORMAT_COUNT; f++) {
         if (writes(r, f)) {
             const char *name = cs_format_names[f];
-            CS_TRY(write_format(r, &view, f, path_of(r, name, cs_name_frame(frame->number, name).text).text,
-                                error));
+            CS_TRY(write_format(r, &view, encoders[f],
+                                path_of(r, name, cs_name_frame(frame->number, name).text).text, error));
         }
     }
-    return CS_OK;
+    const path balls = path_of(r, CS_BALLS_FOLDER, cs_name_frame(frame->number, "ply").text);
+    return r->planned.has_balls ? write_format(r, &view, cs_encode_balls, balls.text, error) : CS_OK;
 }
 
 /* A frame's row comes after its files, so a reader that sees the row can open them. */
 static cs_status write_frame(cs_recorder *r, cs_error *error) {
     const cs_frame *frame = cs_world_frame(r->world);
-    if (frame->number == r->last_recorded) {
+    if (frame->number < 0 || frame->number == r->last_recorded) {
         return CS_OK;
     }
     const double start = cs_milliseconds();
     double render_ms = 0;
-    if (frame->number % r->planned.every == 0 || frame->number == r->planned.last_frame) {
+    if (frame->number % r->planned.every == 0 || frame->number == r->planned.last_frame ||
+        cs_world_at_rest(r->world)) {
         CS_TRY(write_frame_files(r, frame, &render_ms, error));
+    }
+    if (r->planned.has_probes) {
+        cs_encode_probes(frame, emptied_buffer(r));
+        CS_TRY(cs_log_append(&r->probes, &r->buffer, error));
     }
     cs_encode_metrics(frame, emptied_buffer(r));
     CS_TRY(cs_log_append(&r->metrics, &r->buffer, error));
@@ -166,9 +179,10 @@ cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error) {
 static cs_status write_last_files(cs_recorder *r, cs_error *error) {
     const cs_frame_view view = {.scene = r->world->def, .frame = cs_world_frame(r->world)};
     if (writes(r, CS_FORMAT_OBJ)) {
-        CS_TRY(write_format(r, &view, CS_FORMAT_OBJ, path_of(r, CS_FINAL_FILE, NULL).text, error));
+        CS_TRY(write_format(r, &view, cs_encode_obj, path_of(r, CS_FINAL_FILE, NULL).text, error));
     }
     CS_TRY(cs_log_close(&r->metrics, error));
+    CS_TRY(cs_log_close(&r->probes, error));
     return cs_log_close(&r->timing, error);
 }
 
@@ -187,6 +201,7 @@ cs_status cs_recorder_finish(cs_recorder *recorder, cs_run_status status, cs_err
 void cs_recorder_destroy(cs_recorder *recorder) {
     if (recorder) {
         cs_log_close(&recorder->metrics, NULL);
+        cs_log_close(&recorder->probes, NULL);
         cs_log_close(&recorder->timing, NULL);
         cs_renderer_destroy(recorder->renderer);
         cs_arena_release(&recorder->arena);

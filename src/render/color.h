@@ -22,6 +22,11 @@ static inline uint8_t cs_srgb_encode(const cs_srgb_encoder *encoder, double ligh
     return encoder->bytes[(int)(sqrt(cs_clamp(light, 0, 1)) * CS_ENCODING_STEPS + 0.5)];
 }
 
+/* Cloth scorches to char in the first half of its burning. Both colours are sRGB. */
+static inline cs_vec3 cs_color_charred(cs_vec3 color, double burn) {
+    return cs_lerp(color, (cs_vec3){0.06, 0.05, 0.045}, cs_min(2 * burn, 1));
+}
+
 /* An sRGB channel from 0 to 1, as a byte. */
 static inline uint8_t cs_color_byte(double channel) {
     return (uint8_t)(cs_clamp(channel, 0, 1) * 255 + 0.5);

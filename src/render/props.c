@@ -1,4 +1,4 @@
-/* Colliders as things to draw. */
+/* Colliders and balls as things to draw. */
 #include "base/elementary.h"
 #include "render/color.h"
 #include "render/stage.h"
@@ -68,5 +68,20 @@ void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, dou
     }
     for (int f = 0; f < solid.face_count; f++) {
         add_face(stage, &solid.faces[f], pose, finish);
+    }
+}
+
+/* A ball has as many rings as its size in the picture needs. */
+void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_frame *frame) {
+    for (int ball = 0, index = 0; ball < frame->ball_count; ball++, index++) {
+        index = ball > 0 && frame->ball_group[ball] == frame->ball_group[ball - 1] ? index : 0;
+        const double *p = &frame->ball_positions[3 * ball];
+        const cs_vec3 center = {(float)p[0], (float)p[1], (float)p[2]};
+        const double pixels = frame->ball_radii[ball] * stage->camera.focal_length /
+                              cs_distance(center, stage->camera.position);
+        add_capsule(stage, center, (cs_vec3){0, 0, 0}, frame->ball_radii[ball],
+                    (int)cs_clamp(1.5 * sqrt(pixels), 2, 16),
+                    cs_stage_add_finish(
+                        stage, cs_each(scene->particles.items[frame->ball_group[ball]].color, index), true));
     }
 }

@@ -10,6 +10,21 @@ static double brightness(const cs_stage *stage, cs_vec3 normal) {
     return 0.06 + 0.2 * sky + 0.8 * cs_max(cs_dot(normal, key), 0) + 0.2 * cs_max(cs_dot(normal, fill), 0);
 }
 
+static double ramp(double value, double from, double to) {
+    return cs_clamp((value - from) / (to - from), 0, 1);
+}
+
+/* Cloth scorches, glows and is left as char. */
+static cs_vec3 shade_cloth(const cs_stage *stage, cs_vec3 color, double lit, double health, double burn) {
+    const cs_vec3 sound = {0.02, 0.1, 0.75}, damaged = {0.85, 0.02, 0.02}, char_color = {0.004, 0.004, 0.004},
+                  ember = {1.3, 0.3, 0.02};
+    if (stage->view == CS_VIEW_HEALTH) {
+        return cs_scale(cs_lerp(cs_lerp(damaged, sound, health), char_color, ramp(burn, 0.3, 0.8)), lit);
+    }
+    const double glow = ramp(burn, 0.35, 0.7) * ramp(burn, 1, 0.75);
+    return cs_add_scaled(cs_scale(cs_lerp(color, char_color, ramp(burn, 0, 0.35)), lit), ember, glow * glow);
+}
+
 cs_vec3 cs_shade_triangle(const cs_stage *stage, int triangle, cs_vec3 ray) {
     const cs_stage_triangle *t = &stage->triangles.items[triangle];
     const cs_stage_vertex *vertices = stage->vertices.items;
@@ -18,12 +33,18 @@ cs_vec3 cs_shade_triangle(const cs_stage *stage, int triangle, cs_vec3 ray) {
                                         vertices[t->corners[2]].position);
     const cs_vec3 seen_side = cs_scale(face, cs_dot(face, ray) > 0 ? -1 : 1);
     cs_vec3 normal = {0, 0, 0};
+    double health = 0, burn = 0;
     for (int k = 0; k < 3; k++) {
+        health += cs_axis(weights, k) * vertices[t->corners[k]].health;
+        burn += cs_axis(weights, k) * vertices[t->corners[k]].burn;
         const cs_vec3 corner = vertices[t->corners[k]].normal;
         normal =
             cs_add_scaled(normal, corner, cs_axis(weights, k) * (cs_dot(corner, seen_side) < 0 ? -1 : 1));
     }
-    return cs_scale(stage->finishes.items[t->finish].color, brightness(stage, cs_normalize(normal)));
+    const cs_finish finish = stage->finishes.items[t->finish];
+    const double lit = brightness(stage, cs_normalize(normal));
+    return finish.is_solid ? cs_scale(finish.color, lit)
+                           : shade_cloth(stage, finish.color, lit, health, burn);
 }
 
 /* A square wave of period 2 between -1 and 1, its steps spread over `blur`. */

@@ -12,7 +12,7 @@ int cs_stage_add_finish(cs_stage *stage, cs_vec3 color, bool is_solid) {
 int cs_stage_add_vertex(cs_stage *stage, cs_vec3 position, cs_vec3 normal) {
     if (cs_reserve(stage->arena, stage->vertices.items, stage->vertices.count + 1)) {
         stage->vertices.items[stage->vertices.count++] = (cs_stage_vertex){
-            cs_camera_view(&stage->camera, position), cs_camera_turn(&stage->camera, normal)};
+            cs_camera_view(&stage->camera, position), cs_camera_turn(&stage->camera, normal), 1, 0};
     }
     return stage->vertices.count - 1;
 }
@@ -54,6 +54,10 @@ static void add_cloth(cs_stage *stage, const cs_description *scene, const cs_fra
         cs_stage_add_triangle(stage, c[0], c[1], c[2], frame->cloth[c[0]]);
     }
     if (!stage->arena->failed) {
+        for (int v = 0; v < frame->vertex_count; v++) {
+            stage->vertices.items[v].health = frame->health[v];
+            stage->vertices.items[v].burn = frame->burn[v];
+        }
         smooth_normals(stage);
     }
 }
@@ -61,10 +65,12 @@ static void add_cloth(cs_stage *stage, const cs_description *scene, const cs_fra
 bool cs_stage_set(cs_stage *stage, const cs_description *scene, const cs_frame *frame) {
     stage->camera = cs_camera_of(&scene->camera, scene->render.size);
     stage->up = cs_camera_turn(&stage->camera, cs_normalize(scene->camera.up));
+    stage->view = (cs_view)scene->render.view;
     stage->focus_distance = cs_distance(scene->camera.position, scene->camera.target);
     stage->background = cs_color_to_linear(scene->render.background);
     stage->vertices.count = stage->triangles.count = stage->finishes.count = stage->planes.count = 0;
     add_cloth(stage, scene, frame);
+    cs_stage_add_balls(stage, scene, frame);
     for (int i = 0; i < scene->colliders.count; i++) {
         if (scene->colliders.items[i].visible) {
             cs_stage_add_collider(stage, &scene->colliders.items[i], frame->time);

@@ -7,6 +7,7 @@
 
 typedef struct {
     cs_vec3 position, normal;
+    float health, burn;
 } cs_stage_vertex;
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     cs_vec3 up;            /* the world's */
     double focus_distance; /* to the camera's target, m */
     cs_vec3 background;
+    cs_view view;
     CS_LIST(cs_stage_vertex) vertices;
     CS_LIST(cs_stage_triangle) triangles;
     CS_LIST(cs_finish) finishes;
@@ -48,5 +50,6 @@ void cs_stage_add_triangle(cs_stage *stage, int a, int b, int c, int finish);
 
 /* props.c */
 void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, double time);
+void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_frame *frame);
 
 #endif

@@ -19,6 +19,12 @@ static inline cs_vec3 cs_camera_turn(const cs_camera *camera, cs_vec3 direction)
                      cs_dot(direction, camera->forward)};
 }
 
+/* The other way: a direction in the world's axes. */
+static inline cs_vec3 cs_camera_unturn(const cs_camera *camera, cs_vec3 direction) {
+    return cs_add_scaled(cs_add_scaled(cs_scale(camera->right, direction.x), camera->up, direction.y),
+                         camera->forward, direction.z);
+}
+
 /* A point in those axes, from the camera: z is its depth. */
 static inline cs_vec3 cs_camera_view(const cs_camera *camera, cs_vec3 point) {
     return cs_camera_turn(camera, cs_sub(point, camera->position));

@@ -2,7 +2,7 @@
 
 #include "base/rotation.h"
 #include "mesh/mesh.h"
-#include "scene/description.h"
+#include "scene/setting.h"
 #include "scene/solid.h"
 
 cs_status cs_check_transform(const void *object, const char *place, cs_error *error) {
@@ -48,8 +48,7 @@ cs_status cs_check_box(const void *object, const char *place, cs_error *error) {
     return CS_OK;
 }
 
-cs_status cs_check_grid(const void *object, const char *place, cs_error *error) {
-    const int *resolution = ((const cs_grid_def *)object)->resolution;
+static cs_status check_resolution(const int resolution[2], const char *place, cs_error *error) {
     if ((int64_t)resolution[0] * resolution[1] > CS_MAX_VERTICES) {
         return cs_refuse(error, "%s.resolution: %d x %d is more than the limit of %d vertices", place,
                          resolution[0], resolution[1], CS_MAX_VERTICES);
@@ -57,11 +56,103 @@ cs_status cs_check_grid(const void *object, const char *place, cs_error *error) 
     return CS_OK;
 }
 
+cs_status cs_check_grid(const void *object, const char *place, cs_error *error) {
+    return check_resolution(((const cs_grid_def *)object)->resolution, place, error);
+}
+
+cs_status cs_check_cylinder(const void *object, const char *place, cs_error *error) {
+    const int *resolution = ((const cs_cylinder_def *)object)->resolution;
+    if (resolution[0] < 3) {
+        return cs_refuse(error, "%s.resolution: expected at least 3 vertices around, got %d", place,
+                         resolution[0]);
+    }
+    return check_resolution(resolution, place, error);
+}
+
 cs_status cs_check_cloth(const void *object, const char *place, cs_error *error) {
     const cs_cloth_def *cloth = object;
-    if (cloth->shape == CS_SHAPE_MESH && cloth->sticks && cloth->sticks->weave != CS_WEAVE_TRIANGLES) {
-        return cs_refuse(
-            error, "%s.sticks.weave: a mesh has no rows and columns, so only \"triangles\" fits it", place);
+    if (cloth->sticks && cloth->springs) {
+        return cs_refuse(error, "%s: has both \"sticks\" and \"springs\"; give one", place);
+    }
+    if (cloth->shape == CS_SHAPE_MESH && !cs_is_fabric(cloth) && cs_weave_of(cloth) != CS_WEAVE_TRIANGLES) {
+        return cs_refuse(error, "%s.%s.weave: a mesh has no rows and columns, so only \"triangles\" fits it",
+                         place, cloth->sticks ? "sticks" : "springs");
+    }
+    return CS_OK;
+}
+
+cs_status cs_check_balls(const void *object, const char *place, cs_error *error) {
+    const cs_balls_def *group = object;
+    const char *const keys[] = {"radius", "mass", "velocity", "color"};
+    const int counts[] = {group->radius.count, group->mass.count, group->velocity.count, group->color.count};
+    for (int i = 0; i < CS_COUNT(keys); i++) {
+        if (counts[i] != 1 && counts[i] != cs_ball_count(group)) {
+            return cs_refuse(error, "%s.%s: expected one, or one for each of the %d balls, got %d", place,
+                             keys[i], cs_ball_count(group), counts[i]);
+        }
+    }
+    return CS_OK;
+}
+
+cs_status cs_check_aim(const void *object, const char *place, cs_error *error) {
+    const cs_aim_def *aim = object;
+    if ((aim->ray != NULL) == cs_is_given(aim->pixel[0])) {
+        return cs_refuse(error, "%s: needs exactly one of the keys ray, pixel", place);
+    }
+    return CS_OK;
+}
+
+cs_status cs_check_event(const void *object, const char *place, cs_error *error) {
+    const cs_event_def *e = object;
+    if (e->type != CS_EVENT_SET && (e->ray != NULL) + cs_is_given(e->pixel[0]) + (e->select != NULL) != 1) {
+        return cs_refuse(error, "%s: needs exactly one of the keys ray, pixel, select", place);
+    }
+    if (e->type == CS_EVENT_GRAB &&
+        cs_is_given(e->move.x) + cs_is_given(e->drag[0]) + (e->motion != NULL) > 1) {
+        return cs_refuse(error, "%s: has more than one of the keys move, drag, motion; give one", place);
+    }
+    if (e->to && e->select) {
+        return cs_refuse(error, "%s.to: a blade sweeps from a ray or a pixel, not from a selection", place);
+    }
+    if (e->type == CS_EVENT_CUT && !e->to && e->duration > 0) {
+        return cs_refuse(error, "%s.duration: a cut takes time only if it has a \"to\" to sweep to", place);
+    }
+    return CS_OK;
+}
+
+/* A message starts at a key of the event. */
+static cs_status check_event_targets(const cs_description *scene, const cs_event_def *event,
+                                     cs_error *error) {
+    int cloth;
+    cs_setting setting;
+    if (event->type == CS_EVENT_SET) {
+        return cs_setting_find(scene, event->path, event->value, &setting, error);
+    }
+    if (event->cloth && cs_list_find(scene->cloths, event->cloth, &cloth, error) != CS_OK) {
+        cs_error_prefix(error, "cloth");
+        return CS_INVALID_INPUT;
+    }
+    if (event->select && !event->cloth && scene->cloths.count != 1) {
+        return cs_refuse(error, "cloth: missing; the scene has %d cloths to select from",
+                         scene->cloths.count);
+    }
+    return CS_OK;
+}
+
+cs_status cs_check_scene(const void *object, const char *place, cs_error *error) {
+    const cs_description *scene = object;
+    int64_t balls = 0;
+    for (int i = 0; i < scene->particles.count; i++) {
+        if ((balls += cs_ball_count(&scene->particles.items[i])) > CS_MAX_BALLS) {
+            return cs_refuse(error, "%sparticles[%d]: takes the scene past the limit of %d balls", place, i,
+                             CS_MAX_BALLS);
+        }
+    }
+    for (int i = 0; i < scene->events.count; i++) {
+        cs_error cause;
+        if (check_event_targets(scene, &scene->events.items[i], &cause) != CS_OK) {
+            return cs_refuse(error, "%sevents[%d].%s", place, i, cause.message);
+        }
     }
     return CS_OK;
 }

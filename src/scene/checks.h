@@ -1,4 +1,4 @@
-/* Rules that involve more than one field. Each is the `check` of an object type in fields.c. */
+/* The rules that involve more than one field of an object. */
 #ifndef CS_SCENE_CHECKS_H
 #define CS_SCENE_CHECKS_H
 
@@ -6,7 +6,8 @@
 
 typedef cs_status cs_check(const void *object, const char *place, cs_error *error);
 
-cs_check cs_check_transform, cs_check_motion, cs_check_box, cs_check_grid, cs_check_cloth, cs_check_collider,
-    cs_check_solver, cs_check_camera;
+cs_check cs_check_transform, cs_check_motion, cs_check_box, cs_check_grid, cs_check_cylinder, cs_check_cloth;
+cs_check cs_check_collider, cs_check_balls, cs_check_aim, cs_check_event;
+cs_check cs_check_solver, cs_check_camera, cs_check_scene;
 
 #endif

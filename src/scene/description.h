@@ -5,15 +5,16 @@
 #ifndef CS_SCENE_DESCRIPTION_H
 #define CS_SCENE_DESCRIPTION_H
 
+#include "base/arena.h"
 #include "base/vector.h"
 
-#define CS_LIST(type)                                                                                        \
-    struct {                                                                                                 \
-        type *items;                                                                                         \
-        int count;                                                                                           \
-    }
+enum { CS_SCENE_VERSION = 1, CS_AUTO = 0, CS_MAX_SUBSTEPS = 1000000, CS_MAX_BALLS = 1 << 22 };
 
-enum { CS_SCENE_VERSION = 1, CS_AUTO = 0, CS_MAX_SUBSTEPS = 1000000 };
+typedef CS_LIST(double) cs_numbers;
+typedef CS_LIST(cs_vec3) cs_vectors;
+
+/* Of a list that has one value for all, or one each. */
+#define cs_each(list, index) ((list).items[(list).count > 1 ? (index) : 0])
 
 static inline bool cs_is_given(double value) {
     return !isnan(value);
@@ -86,6 +87,7 @@ typedef struct {
     const char *name;
     cs_selection_def select;
     cs_motion_def *motion;
+    double until, weight;
 } cs_pin_def;
 
 typedef enum { CS_PLANE_XY, CS_PLANE_XZ } cs_grid_plane;
@@ -95,6 +97,11 @@ typedef struct {
     int resolution[2];
     int plane;
 } cs_grid_def;
+
+typedef struct {
+    double radius[2], height;
+    int resolution[2];
+} cs_cylinder_def;
 
 typedef struct {
     const char *file;
@@ -116,20 +123,55 @@ typedef struct {
     bool tethers;
 } cs_sticks_def;
 
-typedef enum { CS_SHAPE_GRID, CS_SHAPE_MESH } cs_shape;
+typedef struct {
+    int weave;
+    double stiffness[2], damping;
+} cs_springs_def;
+
+typedef struct {
+    double strain, time;
+} cs_tear_def;
+
+typedef struct {
+    double speed, upward, duration, lift;
+} cs_burn_def;
+
+typedef enum { CS_PRESSURE_CONSTANT, CS_PRESSURE_VOLUME } cs_pressure_kind;
+
+typedef struct {
+    int kind;
+    double pascals, volume;
+} cs_pressure_def;
+
+typedef enum { CS_SHAPE_GRID, CS_SHAPE_CYLINDER, CS_SHAPE_MESH } cs_shape;
 
 typedef struct {
     const char *name;
     int shape;
     cs_grid_def grid;
+    cs_cylinder_def cylinder;
     cs_mesh_def mesh;
     cs_transform_def transform;
     bool flat;
+    const char *start;
     cs_vec3 velocity;
     cs_material_def material;
     cs_sticks_def *sticks;
+    cs_springs_def *springs;
     CS_LIST(cs_pin_def) pins;
+    cs_tear_def *tear;
+    cs_burn_def burn;
+    cs_pressure_def *pressure;
 } cs_cloth_def;
+
+static inline bool cs_is_fabric(const cs_cloth_def *cloth) {
+    return !cloth->sticks && !cloth->springs;
+}
+
+/* Of a cloth that is not fabric. */
+static inline cs_weave cs_weave_of(const cs_cloth_def *cloth) {
+    return (cs_weave)(cloth->sticks ? cloth->sticks->weave : cloth->springs->weave);
+}
 
 /* ---- Surroundings ---- */
 
@@ -149,24 +191,80 @@ typedef struct {
     double radius;
     cs_vec3 size, rotate;
     cs_vec3 apex;
-    CS_LIST(cs_vec3) base;
+    cs_vectors base;
     double friction;
     cs_motion_def *motion;
     cs_vec3 color;
     bool visible;
 } cs_collider_def;
 
-typedef enum { CS_WIND_UNIFORM } cs_wind_type;
+typedef enum { CS_WIND_UNIFORM, CS_WIND_FAN } cs_wind_type;
 
 typedef struct {
     const char *name;
     int type;
     cs_vec3 velocity;
+    cs_vec3 position, direction;
+    double speed, radius, range;
+    double turbulence, gust_size;
 } cs_wind_def;
+
+/* In the heart of a fan's jet. */
+static inline cs_vec3 cs_wind_velocity(const cs_wind_def *wind) {
+    return wind->type == CS_WIND_FAN ? cs_scale(cs_normalize(wind->direction), wind->speed) : wind->velocity;
+}
+
+typedef enum { CS_BALLS_LISTED, CS_BALLS_SCATTERED } cs_balls_kind;
+
+typedef struct {
+    const char *name;
+    int kind;
+    cs_vectors positions;
+    cs_box box;
+    int count;
+    cs_numbers radius, mass;
+    cs_vectors velocity;
+    double restitution, drag;
+    cs_vectors color;
+} cs_balls_def;
+
+static inline int cs_ball_count(const cs_balls_def *group) {
+    return group->kind == CS_BALLS_LISTED ? group->positions.count : group->count;
+}
 
 typedef struct {
     double density;
 } cs_air_def;
+
+/* ---- Events ---- */
+
+typedef struct {
+    cs_vec3 origin, direction;
+} cs_ray_def;
+
+typedef struct {
+    cs_ray_def *ray;
+    double pixel[2];
+} cs_aim_def;
+
+typedef enum { CS_EVENT_GRAB, CS_EVENT_CUT, CS_EVENT_IGNITE, CS_EVENT_SET } cs_event_type;
+
+typedef struct {
+    const char *name;
+    int type;
+    double time, duration;
+    cs_ray_def *ray;
+    double pixel[2], radius;
+    const char *cloth;
+    cs_selection_def *select;
+    cs_vec3 move;
+    double drag[2];
+    cs_motion_def *motion;
+    double hold, force;
+    cs_aim_def *to;
+    const char *path;
+    cs_numbers value;
+} cs_event_def;
 
 /* ---- The run ---- */
 
@@ -175,6 +273,8 @@ typedef struct {
     int iterations;
     double damping;
     bool self_collision;
+    int dimensions;
+    double preroll, stop_below;
 } cs_solver_def;
 
 typedef struct {
@@ -182,17 +282,30 @@ typedef struct {
     double fov;
 } cs_camera_def;
 
+typedef enum { CS_VIEW_SHADED, CS_VIEW_HEALTH } cs_view;
+
 typedef struct {
     int size[2];
     int samples;
     cs_vec3 background;
+    int view;
 } cs_render_def;
 
 typedef enum { CS_FORMAT_OBJ, CS_FORMAT_PLY, CS_FORMAT_PNG, CS_FORMAT_COUNT } cs_format;
 
+typedef enum { CS_PROBE_VERTEX, CS_PROBE_BALL } cs_probe_kind;
+
+typedef struct {
+    const char *name;
+    int kind;
+    const char *cloth, *particles;
+    int vertex, index;
+} cs_probe_def;
+
 typedef struct {
     unsigned formats; /* bit f is format f */
     int every;
+    CS_LIST(cs_probe_def) probes;
 } cs_output_def;
 
 typedef struct {
@@ -200,10 +313,14 @@ typedef struct {
     double fps;
     cs_vec3 gravity;
     cs_air_def air;
+    double attraction;
+    int seed;
     cs_solver_def solver;
     CS_LIST(cs_cloth_def) cloths;
     CS_LIST(cs_collider_def) colliders;
     CS_LIST(cs_wind_def) wind;
+    CS_LIST(cs_balls_def) particles;
+    CS_LIST(cs_event_def) events;
     cs_camera_def camera;
     cs_render_def render;
     cs_output_def output;

@@ -16,6 +16,11 @@
 #define ANGLES(key) VECTOR(key, FAR, "degrees"), .fallback = "[0, 0, 0]"
 #define LENGTH(key) NUMBER(key, NEAR, FAR, "m")
 #define SECONDS(key) NUMBER(key, 0, FAR, "s")
+#define MOMENT(key) NUMBER(key, -FAR, FAR, "s")
+#define PIXELS(key) NUMBER(key, -FAR, FAR, "pixels"), .length = 2
+#define NUMBERS(key, from, to, units) ROW(key, CS_FIELD_NUMBERS), .low = (from), .high = (to), .unit = (units)
+#define POINTS(key, units) ROW(key, CS_FIELD_POINTS), .low = -FAR, .high = FAR, .unit = (units)
+#define ITEM(key) ROW(key, CS_FIELD_ITEM)
 #define FRACTION(key) NUMBER(key, 0, 1, NULL)
 #define FLAG(key, value) ROW(key, CS_FIELD_BOOLEAN), .fallback = #value
 #define TEXT(key) ROW(key, CS_FIELD_TEXT)
@@ -59,8 +64,8 @@ static const cs_object_type key = {TYPE("key", key_fields)};
 static const cs_field swing_fields[] = {
     {NAME},
     {DIRECTION(axis), .flags = CS_REQUIRED | CS_NOT_ZERO, .help = "Through the pivot."},
-    {NUMBER(amplitude, -FAR, FAR, "degrees"), .flags = CS_REQUIRED, .help = "The angle is amplitude sin(2 pi frequency t + phase)."},
-    {NUMBER(frequency, 0, 1e6, "Hz"), .fallback = "1", .help = "Swings a second."},
+    {NUMBER(amplitude, -FAR, FAR, "degrees"), .flags = CS_LIVE | CS_REQUIRED, .help = "The angle is amplitude sin(2 pi frequency t + phase)."},
+    {NUMBER(frequency, 0, 1e6, "Hz"), .flags = CS_LIVE, .fallback = "1", .help = "Swings a second."},
     {NUMBER(phase, -FAR, FAR, "degrees"), .fallback = "0", .help = "At time 0."},
 };
 static const cs_object_type swing = {TYPE("swing", swing_fields)};
@@ -110,7 +115,7 @@ static const cs_field selection_fields[] = {
     {OBJECT(sphere, sphere), CHOICE(CS_SELECT_SPHERE), .help = "What lies in it at the start."},
     {TEXT(group), CHOICE(CS_SELECT_GROUP), .help = "The faces of an OBJ's `g` or `o`."},
     {TEXT(file), CHOICE(CS_SELECT_FILE), .help = "A text file with an index, and optionally a weight, on each line."},
-    {KEYWORD(side, "top", "bottom", "left", "right"), CHOICE(CS_SELECT_SIDE), .help = "Of a grid."},
+    {KEYWORD(side, "top", "bottom", "left", "right"), CHOICE(CS_SELECT_SIDE), .help = "Of a grid or a cylinder."},
     {INTEGER(depth, 1, FAR), ONLY(CS_SELECT_SIDE), .fallback = "1", .help = "Rows from that side."},
     {INTEGER(count, 1, FAR), ONLY(CS_SELECT_SIDE), .help = "Only this many hooks, evenly spaced from end to end."},
 };
@@ -122,6 +127,8 @@ static const cs_field pin_fields[] = {
     {NAME},
     {OBJECT(select, selection), .flags = CS_REQUIRED, .word = "all", .help = "The vertices to hold. Where pins overlap, the later one has them."},
     {OPTIONAL(motion, motion), .help = "Carries them along."},
+    {MOMENT(until), .help = "When it lets go."},
+    {FRACTION(weight), .fallback = "1", .help = "Under 1 it pulls softly: cloth that hangs from such pins sags by 2 cm (1 - weight) / weight. It multiplies a selection file's weights."},
 };
 static const cs_object_type pin = {TYPE("pin", pin_fields)};
 #undef THIS
@@ -133,6 +140,15 @@ static const cs_field grid_fields[] = {
     {KEYWORD(plane, "xy", "xz"), .fallback = "\"xy\"", .help = "Upright with its top at +y, or level with its top at -z."},
 };
 static const cs_object_type grid = {TYPE("grid", grid_fields), .check = cs_check_grid};
+#undef THIS
+
+#define THIS cs_cylinder_def
+static const cs_field cylinder_fields[] = {
+    {LENGTH(radius), .length = 2, .flags = CS_ONE_FOR_ALL, .fallback = "0.25", .help = "At the top and at the bottom."},
+    {LENGTH(height), .fallback = "1", .help = "Along y."},
+    {INTEGER(resolution, 2, 1 << 20), .length = 2, .flags = CS_ONE_FOR_ALL, .fallback = "[64, 32]", .help = "Vertices around, at least 3, and rows. Column 0 is at +z, and the next towards +x."},
+};
+static const cs_object_type cylinder = {TYPE("cylinder", cylinder_fields), .check = cs_check_cylinder};
 #undef THIS
 
 #define THIS cs_mesh_def
@@ -148,13 +164,13 @@ static const cs_object_type mesh = {TYPE("mesh", mesh_fields), .shorthand = "fil
 static const cs_field material_fields[] = {
     {ROW(preset, CS_FIELD_KEYWORD), .keywords = cs_preset_names, .fallback = "\"cotton\"", .help = "Gives every key that is left out."},
     {NUMBER(density, 1e-6, 1e6, "kg/m^2"), .help = "A vertex carries a third of each triangle at it."},
-    {NUMBER(stretch, 0, 1e12, "N/m"), .length = 2, .flags = CS_ONE_FOR_ALL, .help = "Tension per unit strain, along the warp and the weft."},
-    {NUMBER(shear, 0, 1e12, "N/m"), .help = "Shear stress per unit cosine between warp and weft."},
-    {NUMBER(bend, 0, 1e6, "N m"), .help = "Bending moment per unit width and curvature."},
-    {FRACTION(damping), .help = "The damping ratio of the finest ripple that the mesh can hold. It never slows rigid motion."},
+    {NUMBER(stretch, 0, 1e12, "N/m"), .length = 2, .flags = CS_LIVE | CS_ONE_FOR_ALL, .help = "Tension per unit strain, along the warp and the weft."},
+    {NUMBER(shear, 0, 1e12, "N/m"), .flags = CS_LIVE, .help = "Shear stress per unit cosine between warp and weft."},
+    {NUMBER(bend, 0, 1e6, "N m"), .flags = CS_LIVE, .help = "Bending moment per unit width and curvature."},
+    {FRACTION(damping), .flags = CS_LIVE, .help = "The damping ratio of the finest ripple that the mesh can hold. It never slows rigid motion."},
     {NUMBER(thickness, 0, 1e3, "m"), .help = "Cloth rests half of it from a collider."},
-    {NUMBER(friction, 0, 100, NULL), .help = "Coulomb, of cloth on cloth: it acts with self-collision alone."},
-    {NUMBER(drag, 0, 100, NULL), .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
+    {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .help = "Coulomb, of cloth on cloth: it acts with self-collision alone."},
+    {NUMBER(drag, 0, 100, NULL), .flags = CS_LIVE, .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
     {COLOR(color), .help = "In pictures and PLY frames."},
 };
 static const cs_object_type material = {TYPE("material", material_fields), .shorthand = "preset", .defaults = cs_preset_values};
@@ -166,24 +182,65 @@ static const cs_object_type material = {TYPE("material", material_fields), .shor
 #define THIS cs_sticks_def
 static const cs_field sticks_fields[] = {
     {WEAVE},
-    {FRACTION(stiffness), .fallback = "1", .help = "The share of a stick's error that is removed in a substep of 1/1200 s. 1 is rigid."},
-    {FRACTION(bending), .fallback = "0", .help = "The same for bending links, which exist when it is above 0."},
+    {FRACTION(stiffness), .flags = CS_LIVE, .fallback = "1", .help = "The share of a stick's error that is removed in a substep of 1/1200 s. 1 is rigid."},
+    {FRACTION(bending), .flags = CS_LIVE, .fallback = "0", .help = "The same for bending links, which exist when it is above 0."},
     {FLAG(tethers, false), .help = "No vertex gets further from its nearest pin than the cloth between them is long."},
 };
 static const cs_object_type sticks = {TYPE("sticks", sticks_fields)};
+#undef THIS
+
+#define THIS cs_springs_def
+static const cs_field springs_fields[] = {
+    {WEAVE},
+    {NUMBER(stiffness, 0, 1e12, "N/m"), .length = 2, .flags = CS_LIVE | CS_ONE_FOR_ALL, .fallback = "200", .help = "Of one spring, at the top and at the bottom, and linear in between. A mesh's top is its highest point at rest."},
+    {NUMBER(damping, 0, 1e9, "N s/m"), .flags = CS_LIVE, .fallback = "0.01", .help = "Along each spring."},
+};
+static const cs_object_type springs = {TYPE("springs", springs_fields)};
+#undef THIS
+
+#define THIS cs_tear_def
+static const cs_field tear_fields[] = {
+    {NUMBER(strain, 1e-4, 1e3, NULL), .flags = CS_LIVE, .fallback = "0.3", .help = "An edge's length over its rest length, less 1, past which its ends lose health."},
+    {NUMBER(time, 0, FAR, "s"), .flags = CS_LIVE, .fallback = "0.05", .help = "Health falls by (actual / strain - 1) / time a second. At 0 the cloth parts."},
+};
+static const cs_object_type tear = {TYPE("tear", tear_fields)};
+#undef THIS
+
+#define THIS cs_burn_def
+static const cs_field burn_fields[] = {
+    {NUMBER(speed, 1e-6, 1e6, "m/s"), .fallback = "0.1", .help = "Of a level front."},
+    {NUMBER(upward, 1, 1e3, NULL), .fallback = "3", .help = "The factor on that speed straight up. Straight down it is divided by the same."},
+    {NUMBER(duration, 1e-6, FAR, "s"), .fallback = "1", .help = "From catching to gone."},
+    {NUMBER(lift, 0, 1e4, "m/s^2"), .fallback = "6", .help = "Of cloth while it burns."},
+};
+static const cs_object_type burn = {TYPE("burn", burn_fields)};
+#undef THIS
+
+#define THIS cs_pressure_def
+static const cs_field pressure_fields[] = {
+    {NUMBER(pascals, -FAR, FAR, "Pa"), ONLY(CS_PRESSURE_CONSTANT), .flags = CS_LIVE | CS_CHOICE, .help = "Above the air outside."},
+    {NUMBER(volume, 0, 1e3, NULL), ONLY(CS_PRESSURE_VOLUME), .flags = CS_LIVE | CS_CHOICE, .help = "Each piece holds this multiple of its rest volume."},
+};
+static const cs_object_type pressure = {TYPE("pressure", pressure_fields), .variant_offset = offsetof(THIS, kind)};
 #undef THIS
 
 #define THIS cs_cloth_def
 static const cs_field cloth_fields[] = {
     {NAME},
     {OBJECT(grid, grid), CHOICE(CS_SHAPE_GRID), .help = "A rectangle, centred on the origin."},
+    {OBJECT(cylinder, cylinder), CHOICE(CS_SHAPE_CYLINDER), .help = "An open tube about y, centred on the origin."},
     {OBJECT(mesh, mesh), CHOICE(CS_SHAPE_MESH), .help = "Any OBJ."},
     {OBJECT(transform, transform), .help = "The result is the rest shape, curvature included."},
     {FLAG(flat, false), .help = "The cloth would rather lie flat than keep its rest shape's folds."},
-    {VECTOR(velocity, ANY_FLOAT, "m/s"), .fallback = "[0, 0, 0]", .help = "At the start."},
+    {TEXT(start), .help = "An OBJ or PLY in world space, with the vertices of this cloth or of all the cloths: the starting positions, and a PLY's velocities. The rest shape stays."},
+    {VECTOR(velocity, ANY_FLOAT, "m/s"), .fallback = "[0, 0, 0]", .help = "At the start. It adds to those in `start`."},
     {OBJECT(material, material), .help = "What it is made of."},
     {OPTIONAL(sticks, sticks), .help = "Distance constraints in place of the material's stretch, shear, bend and damping."},
+    {OPTIONAL(springs, springs), .help = "Hooke's springs in place of the same."},
     {LIST(pins, pin), .help = "What holds it."},
+    {OPTIONAL(tear, tear), .help = "Without this it never tears."},
+    {OBJECT(burn, burn), .help = "How it burns, once lit."},
+    {OPTIONAL(pressure, pressure), .help = "Inside a closed mesh, until that is opened."},
 };
 static const cs_object_type cloth = {TYPE("cloth", cloth_fields), .variant_offset = offsetof(THIS, shape), .check = cs_check_cloth};
 #undef THIS
@@ -203,8 +260,8 @@ static const cs_field collider_fields[] = {
     {LENGTH(size), .length = 3, ONLY(CS_COLLIDER_BOX), .flags = CS_ONE_FOR_ALL, .fallback = "0.5", .help = "Whole edge lengths."},
     {ANGLES(rotate), ONLY(CS_COLLIDER_BOX), .help = "About x, then y, then z, through its centre."},
     {POINT(apex), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Its tip."},
-    {ROW(base, CS_FIELD_POINTS), .low = -FAR, .high = FAR, .unit = "m", ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Four points, in order round a convex base."},
-    {NUMBER(friction, 0, 100, NULL), .fallback = "0.5", .help = "Coulomb, against whatever touches it."},
+    {POINTS(base, "m"), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Four points, in order round a convex base."},
+    {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .fallback = "0.5", .help = "Coulomb, against whatever touches it."},
     {OPTIONAL(motion, motion), .help = "Moves it."},
     {COLOR(color), .fallback = "\"#b8b4ac\"", .help = "In pictures."},
     {FLAG(visible, true), .help = "Whether pictures show it."},
@@ -215,17 +272,86 @@ static const cs_object_type collider = {TYPE("collider", collider_fields), .vari
 #define THIS cs_wind_def
 static const cs_field wind_fields[] = {
     {NAME},
-    {KEYWORD(type, "uniform"), .flags = CS_TYPE_TAG, .fallback = "\"uniform\"", .help = "Where it blows."},
-    {VECTOR(velocity, 1e4, "m/s"), ONLY(CS_WIND_UNIFORM), .flags = CS_REQUIRED, .help = "The same everywhere."},
+    {KEYWORD(type, "uniform", "fan"), .flags = CS_TYPE_TAG, .fallback = "\"uniform\"", .help = "Where it blows."},
+    {VECTOR(velocity, 1e4, "m/s"), ONLY(CS_WIND_UNIFORM), .flags = CS_LIVE | CS_REQUIRED, .help = "The same everywhere."},
+    {POINT(position), ONLY(CS_WIND_FAN), .flags = CS_LIVE | CS_REQUIRED, .help = "Where the jet starts."},
+    {DIRECTION(direction), ONLY(CS_WIND_FAN), .flags = CS_LIVE | CS_REQUIRED | CS_NOT_ZERO, .help = "Where it points."},
+    {NUMBER(speed, -1e4, 1e4, "m/s"), ONLY(CS_WIND_FAN), .flags = CS_LIVE, .fallback = "5", .help = "On its axis. A negative one sucks."},
+    {LENGTH(radius), ONLY(CS_WIND_FAN), .flags = CS_LIVE, .fallback = "0.5", .help = "From the axis to where the jet has faded to nothing."},
+    {LENGTH(range), ONLY(CS_WIND_FAN), .flags = CS_LIVE, .fallback = "5", .help = "The same along the axis."},
+    {NUMBER(turbulence, 0, 10, NULL), .flags = CS_LIVE, .fallback = "0", .help = "The root mean square of the gusts, as a fraction of the speed."},
+    {NUMBER(gust_size, 1e-3, 1e6, "m"), .fallback = "4", .help = "The wavelength of the largest gusts. The smallest are 13 times shorter."},
 };
 static const cs_object_type wind = {TYPE("wind", wind_fields), .variant_offset = offsetof(THIS, type)};
 #undef THIS
 
+#define THIS cs_balls_def
+static const cs_field balls_fields[] = {
+    {NAME},
+    {POINTS(positions, "m"), CHOICE(CS_BALLS_LISTED), .help = "Of their centres."},
+    {OBJECT(box, box), CHOICE(CS_BALLS_SCATTERED), .help = "Scatters their centres in it, by `seed`, and apart where there is room."},
+    {INTEGER(count, 0, CS_MAX_BALLS), ONLY(CS_BALLS_SCATTERED), .flags = CS_REQUIRED, .help = "How many."},
+    {NUMBERS(radius, NEAR, 1e6, "m"), .flags = CS_ONE_FOR_ALL, .fallback = "0.05", .help = "One, or one each."},
+    {NUMBERS(mass, 1e-12, 1e18, "kg"), .flags = CS_ONE_FOR_ALL, .fallback = "0.1", .help = "One, or one each."},
+    {POINTS(velocity, "m/s"), .flags = CS_ONE_FOR_ALL, .fallback = "[0, 0, 0]", .help = "One, or one each."},
+    {FRACTION(restitution), .flags = CS_LIVE, .fallback = "0.5", .help = "The speed after a bounce over that before. Two balls have the mean of theirs."},
+    {NUMBER(drag, 0, 1e6, NULL), .flags = CS_LIVE, .fallback = "0.47", .help = "Air pushes with air.density drag pi radius^2 speed^2 / 2."},
+    {ROW(color, CS_FIELD_COLORS), .flags = CS_ONE_FOR_ALL, .fallback = "\"#3f7fd0\"", .help = "One, or one each."},
+};
+static const cs_object_type balls = {TYPE("particles", balls_fields), .variant_offset = offsetof(THIS, kind), .check = cs_check_balls};
+#undef THIS
+
 #define THIS cs_air_def
 static const cs_field air_fields[] = {
-    {NUMBER(density, 0, 1e5, "kg/m^3"), .fallback = "1.225", .help = "0 is a vacuum."},
+    {NUMBER(density, 0, 1e5, "kg/m^3"), .flags = CS_LIVE, .fallback = "1.225", .help = "0 is a vacuum."},
 };
 static const cs_object_type air = {TYPE("air", air_fields)};
+#undef THIS
+
+/* ---- Events ---- */
+
+#define THIS cs_ray_def
+static const cs_field ray_fields[] = {
+    {POINT(origin), .flags = CS_REQUIRED, .help = "Nothing behind it is hit."},
+    {DIRECTION(direction), .flags = CS_REQUIRED | CS_NOT_ZERO, .help = "Of any length."},
+};
+static const cs_object_type ray = {TYPE("ray", ray_fields)};
+#undef THIS
+
+#define THIS cs_aim_def
+static const cs_field aim_fields[] = {
+    {OPTIONAL(ray, ray), .help = "In world space."},
+    {PIXELS(pixel), .help = "Or through the camera."},
+};
+static const cs_object_type aim = {TYPE("aim", aim_fields), .check = cs_check_aim};
+#undef THIS
+
+#define AIMED .variants = (CS_VARIANT(CS_EVENT_GRAB) | CS_VARIANT(CS_EVENT_CUT) | CS_VARIANT(CS_EVENT_IGNITE))
+#define EITHER(a, b) .variants = (CS_VARIANT(a) | CS_VARIANT(b))
+
+#define THIS cs_event_def
+static const cs_field event_fields[] = {
+    {NAME},
+    {KEYWORD(type, "grab", "cut", "ignite", "set"), .flags = CS_REQUIRED | CS_TYPE_TAG, .help = "What happens."},
+    {MOMENT(time), .flags = CS_REQUIRED, .help = "It begins with the first step at or after this."},
+    {OPTIONAL(ray, ray), AIMED, .help = "Aims it in world space."},
+    {PIXELS(pixel), AIMED, .help = "Or through the camera, from the picture's top left."},
+    {OPTIONAL(select, selection), AIMED, .word = "all", .help = "Or names vertices of `cloth`, as they lay at the start."},
+    {ITEM(cloth), AIMED, .help = "Leaves the other cloths alone. `select` needs it where there are several."},
+    {NUMBER(radius, 0, FAR, "m"), EITHER(CS_EVENT_GRAB, CS_EVENT_IGNITE), .fallback = "0.02", .help = "About the ray. If no vertex is so near, it takes the nearest corner of the triangle hit."},
+    {NUMBER(radius, 0, FAR, "m"), ONLY(CS_EVENT_CUT), .fallback = "0", .help = "Of the blade."},
+    {SECONDS(duration), ONLY(CS_EVENT_GRAB), .help = "Of the carrying. By default until the motion's last key, or else 1."},
+    {SECONDS(duration), EITHER(CS_EVENT_CUT, CS_EVENT_SET), .fallback = "0", .help = "Of the sweep or the ramp."},
+    {POINT(move), ONLY(CS_EVENT_GRAB), .help = "Carries it this far, at an even speed."},
+    {PIXELS(drag), ONLY(CS_EVENT_GRAB), .help = "Or right and down in the camera's plane."},
+    {OPTIONAL(motion, motion), ONLY(CS_EVENT_GRAB), .help = "Or by this, with time counted from the event, and the pivot from the middle of what is held."},
+    {SECONDS(hold), ONLY(CS_EVENT_GRAB), .fallback = "0", .help = "How long it then stays before letting go."},
+    {NUMBER(force, 0, 1e12, "N"), ONLY(CS_EVENT_GRAB), .help = "The most that it pulls with."},
+    {OPTIONAL(to, aim), ONLY(CS_EVENT_CUT), .help = "The blade sweeps there. Without this it punches out what it touches."},
+    {TEXT(path), ONLY(CS_EVENT_SET), .flags = CS_REQUIRED, .help = "Of a live number or vector, as for `--set`."},
+    {NUMBERS(value, -ANY_FLOAT, ANY_FLOAT, NULL), ONLY(CS_EVENT_SET), .flags = CS_REQUIRED | CS_ONE_FOR_ALL, .help = "What it becomes."},
+};
+static const cs_object_type event = {TYPE("event", event_fields), .variant_offset = offsetof(THIS, type), .check = cs_check_event};
 #undef THIS
 
 /* ---- The run ---- */
@@ -233,9 +359,12 @@ static const cs_object_type air = {TYPE("air", air_fields)};
 #define THIS cs_solver_def
 static const cs_field solver_fields[] = {
     {INTEGER(substeps, 1, CS_MAX_SUBSTEPS), .word = "auto", .fallback = "\"auto\"", .help = "In a frame. `auto` delivers the stiffness asked for; with fewer, cloth is softer and the run warns."},
-    {INTEGER(iterations, 1, 10000), .fallback = "1", .help = "Passes over the sticks in a substep."},
-    {NUMBER(damping, 0, 1e6, "1/s"), .fallback = "0", .help = "Every velocity decays as exp(-damping t)."},
+    {INTEGER(iterations, 1, 10000), .flags = CS_LIVE, .fallback = "1", .help = "Passes over the sticks in a substep."},
+    {NUMBER(damping, 0, 1e6, "1/s"), .flags = CS_LIVE, .fallback = "0", .help = "Every velocity decays as exp(-damping t)."},
     {FLAG(self_collision, false), .help = "Not available yet: `true` is refused."},
+    {INTEGER(dimensions, 2, 3), .fallback = "3", .help = "With 2, nothing moves in z."},
+    {NUMBER(preroll, 0, 1e3, "s"), .fallback = "0", .help = "Simulated before frame 0, at negative times. Motions wait at their start."},
+    {NUMBER(stop_below, 0, FAR, "m/s"), .help = "Ends the run once nothing is scripted or burning, and the top speed has been under this for half a second."},
 };
 static const cs_object_type solver = {TYPE("solver", solver_fields), .check = cs_check_solver};
 #undef THIS
@@ -255,16 +384,29 @@ static const cs_field render_fields[] = {
     {INTEGER(size, 1, 16384), .length = 2, .fallback = "[960, 540]", .help = "Width and height in pixels."},
     {INTEGER(samples, 1, 64), .fallback = "4", .help = "In a pixel, rounded up to a square."},
     {COLOR(background), .fallback = "\"#e9edf2\"", .help = "Where nothing is seen."},
+    {KEYWORD(view, "shaded", "health"), .fallback = "\"shaded\"", .help = "In `health`, sound cloth is blue, damage red and char black."},
 };
 static const cs_object_type render = {TYPE("render", render_fields)};
 #undef THIS
 
 const char *const cs_format_names[] = {"obj", "ply", "png", NULL};
 
+#define THIS cs_probe_def
+static const cs_field probe_fields[] = {
+    {NAME},
+    {INTEGER(vertex, 0, FAR), CHOICE(CS_PROBE_VERTEX), .help = "Counted within the cloth."},
+    {ITEM(cloth), ONLY(CS_PROBE_VERTEX), .fallback = "0", .help = "Which cloth."},
+    {INTEGER(index, 0, FAR), CHOICE(CS_PROBE_BALL), .help = "Of a ball, counted within its group."},
+    {ITEM(particles), ONLY(CS_PROBE_BALL), .fallback = "0", .help = "Which group."},
+};
+static const cs_object_type probe = {TYPE("probe", probe_fields), .variant_offset = offsetof(THIS, kind)};
+#undef THIS
+
 #define THIS cs_output_def
 static const cs_field output_fields[] = {
     {ROW(formats, CS_FIELD_KEYWORDS), .keywords = cs_format_names, .fallback = "[\"obj\"]", .help = "What is written of each frame. It may be empty."},
     {INTEGER(every, 1, FAR), .fallback = "1", .help = "Writes every n-th frame, and always the first and the last."},
+    {LIST(probes, probe), .help = "Points that probes.csv follows in every frame."},
 };
 static const cs_object_type output = {TYPE("output", output_fields)};
 #undef THIS
@@ -274,17 +416,21 @@ static const cs_field scene_fields[] = {
     {INTEGER(version, 1, CS_SCENE_VERSION), .fallback = "1", .help = "Of the scene format."},
     {INTEGER(frames, 0, 1e7), .fallback = "120", .help = "Frame 0 is the start and this one the end."},
     {NUMBER(fps, 0.01, 1e6, "1/s"), .fallback = "60", .help = "With `auto` substeps it changes the sampling, not the physics."},
-    {VECTOR(gravity, ANY_FLOAT, "m/s^2"), .fallback = "[0, -9.81, 0]", .help = "Acts on everything that is not held."},
+    {VECTOR(gravity, ANY_FLOAT, "m/s^2"), .flags = CS_LIVE, .fallback = "[0, -9.81, 0]", .help = "Acts on everything that is not held."},
     {OBJECT(air, air), .help = "What cloth moves through."},
+    {NUMBER(attraction, -1e12, 1e12, "N m^2/kg^2"), .flags = CS_LIVE, .fallback = "0", .help = "The constant of gravity between balls, and between balls and cloth."},
+    {INTEGER(seed, 0, 2147483647), .fallback = "0", .help = "For turbulence and scattered balls."},
     {OBJECT(solver, solver), .help = "How time is stepped."},
     {LIST(cloths, cloth), .help = "Their vertices are numbered one cloth after another."},
     {LIST(colliders, collider), .help = "Solids that cloth stays out of."},
     {LIST(wind, wind), .help = "Winds add up."},
+    {LIST(particles, balls), .help = "Groups of free balls."},
+    {LIST(events, event), .help = "What is done during the run, in any order."},
     {OBJECT(camera, camera), .help = "For pictures."},
     {OBJECT(render, render), .help = "How pictures are drawn."},
     {OBJECT(output, output), .help = "What is written."},
 };
-static const cs_object_type scene = {TYPE("scene", scene_fields)};
+static const cs_object_type scene = {TYPE("scene", scene_fields), .check = cs_check_scene};
 #undef THIS
 
 const cs_field cs_scene_field = {.name = "scene", .type = CS_FIELD_OBJECT, .object = &scene};

@@ -18,7 +18,10 @@ typedef enum {
     CS_FIELD_KEYWORDS, /* unsigned: a bit for each of `keywords` that is listed */
     CS_FIELD_COLOR,    /* cs_vec3, sRGB from 0 to 1 */
     CS_FIELD_INDICES,  /* CS_LIST(int) */
-    CS_FIELD_POINTS,   /* CS_LIST(cs_vec3) */
+    CS_FIELD_NUMBERS,  /* cs_numbers; one alone is a list of one */
+    CS_FIELD_POINTS,   /* cs_vectors */
+    CS_FIELD_COLORS,   /* cs_vectors */
+    CS_FIELD_ITEM,     /* const char *: the name or the index of an item of some list */
     CS_FIELD_OBJECT,   /* an `object` in place; its defaults when absent */
     CS_FIELD_OPTIONAL, /* a pointer to an `object` */
     CS_FIELD_LIST      /* CS_LIST of `object` */
@@ -29,7 +32,8 @@ enum {
     CS_ONE_FOR_ALL = 1 << 1, /* a single value may stand for the whole vector or list */
     CS_NOT_ZERO = 1 << 2,    /* a vector that gives a direction */
     CS_CHOICE = 1 << 3,      /* exactly one such key is given, and that chooses the object's variant */
-    CS_TYPE_TAG = 1 << 4     /* the keyword is the object's variant */
+    CS_TYPE_TAG = 1 << 4,    /* the keyword is the object's variant */
+    CS_LIVE = 1 << 5         /* a `set` event may change it */
 };
 
 #define CS_VARIANT(index) (1U << (index))
@@ -80,6 +84,13 @@ static inline bool cs_field_applies(const cs_field *field, int variant) {
 /* The row for a key, in any letter case, preferring one that applies to the variant. If there is none,
  * returns NULL and explains. */
 const cs_field *cs_field_find(const cs_object_type *type, const char *key, int variant, cs_error *error);
+
+/* The index of the item that a name or an index stands for, in a list of items of `size` bytes. */
+cs_status cs_item_find(const void *items, int count, size_t size, const char *word, int *index,
+                       cs_error *error);
+
+#define cs_list_find(list, word, index, error)                                                               \
+    cs_item_find((list).items, (list).count, sizeof *(list).items, (word), (index), (error))
 
 /* The variant of an object that has been read; 0 if its type has none. */
 int cs_object_variant(const cs_object_type *type, const void *object);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "scene/fields.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -30,4 +31,27 @@ int cs_object_variant(const cs_object_type *type, const void *object) {
         }
     }
     return variant;
+}
+
+cs_status cs_item_find(const void *items, int count, size_t size, const char *word, int *index,
+                       cs_error *error) {
+    long number;
+    if (cs_parse_integer(word, &number)) {
+        *index = number >= 0 && number < count ? (int)number : -1;
+        return *index < 0 ? cs_refuse(error, "there is no index %ld in a list of %d", number, count) : CS_OK;
+    }
+    cs_suggestion suggestion = {.typed = word};
+    for (*index = 0; *index < count; ++*index) {
+        const char *name;
+        memcpy(&name, (const char *)items + (size_t)*index * size, sizeof name);
+        if (name && strcasecmp(name, word) == 0) {
+            return CS_OK;
+        }
+        if (name) {
+            cs_suggestion_offer(&suggestion, name);
+        }
+    }
+    char problem[120];
+    snprintf(problem, sizeof problem, "\"%.60s\" is neither an index nor the name of an item", word);
+    return cs_suggestion_refuse(&suggestion, problem, error);
 }

@@ -35,6 +35,7 @@ cs_pose cs_motion_pose(const cs_motion_def *motion, double time) {
     if (!motion) {
         return (cs_pose){.rotation = CS_NO_ROTATION};
     }
+    time = cs_max(time, 0);
     cs_quat rotation =
         motion->spin ? cs_quat_about(motion->spin->axis, motion->spin->rate * time) : CS_NO_ROTATION;
     for (int i = 0; i < motion->swing.count; i++) {
@@ -45,4 +46,15 @@ cs_pose cs_motion_pose(const cs_motion_def *motion, double time) {
     cs_pose pose = keyed_pose(motion, time);
     pose.rotation = cs_quat_then(rotation, pose.rotation);
     return pose;
+}
+
+double cs_motion_end(const cs_motion_def *motion) {
+    if (!motion) {
+        return 0;
+    }
+    bool goes_on = motion->spin && motion->spin->rate != 0;
+    for (int i = 0; i < motion->swing.count; i++) {
+        goes_on = goes_on || motion->swing.items[i].amplitude * motion->swing.items[i].frequency != 0;
+    }
+    return goes_on ? INFINITY : cs_motion_last_key(motion);
 }

@@ -59,7 +59,7 @@ static void print_row(cs_buffer *text, const cs_object_type *type, const cs_fiel
     cs_buffer_print(text, " | %s%s%s | ", quote,
                     field->fallback ? field->fallback : without_fallback(type, field), quote);
     print_variants(text, type, field);
-    cs_buffer_print(text, "%s |\n", field->help);
+    cs_buffer_print(text, "%s%s |\n", field->help, field->flags & CS_LIVE ? " *Live.*" : "");
 }
 
 char *cs_scene_reference(void) {
@@ -68,8 +68,8 @@ char *cs_scene_reference(void) {
     const cs_environment callers = cs_environment_enter();
     cs_arena arena = {0};
     cs_buffer text = {.arena = &arena};
-    cs_buffer_print(&text,
-                    "# Scene reference\n\nEvery key of a scene, as `clothsim help scene` prints it.\n");
+    cs_buffer_print(&text, "# Scene reference\n\nEvery key of a scene, as `clothsim help scene` prints it.\n"
+                           "A `set` event can change those marked *Live*.\n");
     for (int t = 0; t < page.count; t++) {
         cs_buffer_print(&text, "\n## %s\n\n| key | takes | default | meaning |\n|---|---|---|---|\n",
                         page.types[t]->title);

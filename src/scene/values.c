@@ -19,7 +19,9 @@ CS_PRINTF(2) static void append(cs_expectation *phrase, const char *format, ...)
 static void append_numbers(cs_expectation *phrase, const cs_field *field) {
     const bool whole = field->type == CS_FIELD_INTEGER;
     const char *noun = whole ? "whole number" : "number";
-    if (field->length == 0) {
+    if (field->type == CS_FIELD_NUMBERS) {
+        append(phrase, "a number, or a list of them,");
+    } else if (field->length == 0) {
         append(phrase, "a %s", noun);
     } else {
         append(phrase, "%s%d %ss", field->flags & CS_ONE_FOR_ALL ? "1 or " : "", field->length, noun);
@@ -41,12 +43,18 @@ cs_expectation cs_field_expectation(const cs_field *field) {
                                           [CS_FIELD_COLOR] = "[r, g, b] from 0 to 1, or \"#rrggbb\"",
                                           [CS_FIELD_INDICES] = "a list of indices from 0",
                                           [CS_FIELD_POINTS] = "a list of [x, y, z]",
+                                          [CS_FIELD_COLORS] =
+                                              "[r, g, b] from 0 to 1 or \"#rrggbb\", or a list of them",
+                                          [CS_FIELD_ITEM] = "a name or an index",
                                           [CS_FIELD_OBJECT] = "an object",
                                           [CS_FIELD_OPTIONAL] = "an object",
                                           [CS_FIELD_LIST] = "a list of objects"};
     cs_expectation phrase = {""};
-    if (field->type == CS_FIELD_NUMBER || field->type == CS_FIELD_INTEGER) {
+    if (field->type == CS_FIELD_NUMBER || field->type == CS_FIELD_INTEGER ||
+        field->type == CS_FIELD_NUMBERS) {
         append_numbers(&phrase, field);
+    } else if (field->type == CS_FIELD_POINTS && field->flags & CS_ONE_FOR_ALL) {
+        append(&phrase, "[x, y, z] in %s, or a list of them", field->unit);
     } else {
         append(&phrase, "%s", phrases[field->type]);
     }
@@ -160,30 +168,49 @@ static bool take_color(const cJSON *json, double *rgb) {
                                 : take_array(json, 3, 0, 1, false, rgb);
 }
 
-static bool take_item(const cs_field *field, const cJSON *json, void *items, int index) {
-    if (field->type == CS_FIELD_POINTS) {
-        return take_array(json, 3, field->low, field->high, false, (double *)items + 3 * (ptrdiff_t)index);
-    }
+static bool take_item(const cs_field *field, const cJSON *json, void *item) {
     double value;
-    const bool taken = take_number(json, field->low, field->high, true, &value);
-    ((int *)items)[index] = taken ? (int)value : 0;
-    return taken;
+    switch (field->type) {
+    case CS_FIELD_POINTS:
+        return take_array(json, 3, field->low, field->high, false, item);
+    case CS_FIELD_COLORS:
+        return take_color(json, item);
+    case CS_FIELD_NUMBERS:
+        return take_number(json, field->low, field->high, false, item);
+    default:
+        if (!take_number(json, field->low, field->high, true, &value)) {
+            return false;
+        }
+        *(int *)item = (int)value;
+        return true;
+    }
+}
+
+/* True if the JSON is one item, which stands for a list of one. */
+static bool is_lone_item(const cs_field *field, const cJSON *json) {
+    const bool is_vector = field->type != CS_FIELD_NUMBERS && cJSON_IsNumber(json->child);
+    return field->flags & CS_ONE_FOR_ALL && (!cJSON_IsArray(json) || is_vector);
 }
 
 static cs_status read_items(cs_arena *arena, const cs_field *field, const cJSON *json, void *target,
                             cs_error *error) {
-    if (!cJSON_IsArray(json)) {
+    const bool is_lone = is_lone_item(field, json);
+    if (!is_lone && !cJSON_IsArray(json)) {
         return cs_value_refuse(field, json, error);
     }
-    const size_t size = field->type == CS_FIELD_POINTS ? sizeof(cs_vec3) : sizeof(int);
-    cs_any_list list = {cs_arena_allocate(arena, cJSON_GetArraySize(json), size), 0};
+    const size_t size = field->type == CS_FIELD_INDICES   ? sizeof(int)
+                        : field->type == CS_FIELD_NUMBERS ? sizeof(double)
+                                                          : sizeof(cs_vec3);
+    cs_any_list list = {cs_arena_allocate(arena, is_lone ? 1 : cJSON_GetArraySize(json), size), 0};
     if (!list.items) {
         return cs_out_of_memory(error);
     }
-    for (const cJSON *item = json->child; item; item = item->next, list.count++) {
-        if (!take_item(field, item, list.items, list.count)) {
+    for (const cJSON *item = is_lone ? json : json->child; item; item = is_lone ? NULL : item->next) {
+        if (!take_item(field, item, list.items + (size_t)list.count++ * size)) {
             cs_value_refuse(field, item, error);
-            cs_error_prefix(error, "item %d", list.count);
+            if (!is_lone) {
+                cs_error_prefix(error, "item %d", list.count - 1);
+            }
             return CS_INVALID_INPUT;
         }
     }
@@ -193,10 +220,14 @@ static cs_status read_items(cs_arena *arena, const cs_field *field, const cJSON 
 
 static cs_status read_text(cs_arena *arena, const cs_field *field, const cJSON *json, const char **text,
                            cs_error *error) {
-    if (!cJSON_IsString(json) || json->valuestring[0] == '\0') {
+    double index;
+    if (field->type == CS_FIELD_ITEM && take_number(json, 0, INT32_MAX, true, &index)) {
+        *text = cs_arena_format(arena, "%.0f", index);
+    } else if (cJSON_IsString(json) && json->valuestring[0] != '\0') {
+        *text = cs_arena_format(arena, "%s", json->valuestring);
+    } else {
         return cs_value_refuse(field, json, error);
     }
-    *text = cs_arena_format(arena, "%s", json->valuestring);
     return *text ? CS_OK : cs_out_of_memory(error);
 }
 
@@ -216,6 +247,7 @@ cs_status cs_value_read(cs_arena *arena, const cs_field *field, const cJSON *jso
         *(bool *)target = cJSON_IsTrue(json);
         return cJSON_IsBool(json) ? CS_OK : cs_value_refuse(field, json, error);
     case CS_FIELD_TEXT:
+    case CS_FIELD_ITEM:
         return read_text(arena, field, json, target, error);
     case CS_FIELD_KEYWORD:
         return read_keyword(field, json, target, error);

@@ -1,4 +1,5 @@
 /* From a description back to JSON, by the table of fields. Reading the result gives the same description. */
+#include "base/text.h"
 #include "scene/json_text.h"
 #include "scene/scene.h"
 
@@ -40,7 +41,7 @@ static cJSON *keywords_to_json(const cs_field *field, unsigned bits) {
 static cJSON *list_to_json(const cs_field *field, const void *value) {
     cs_any_list list;
     memcpy(&list, value, sizeof list);
-    if (field->type == CS_FIELD_INDICES) {
+    if (field->type == CS_FIELD_INDICES || field->type == CS_FIELD_NUMBERS) {
         return numbers_to_json(field, list.items, list.count);
     }
     cJSON *array = cJSON_CreateArray();
@@ -70,6 +71,7 @@ static bool is_absent(const cs_field *field, const void *value) {
     case CS_FIELD_KEYWORD:
         return *(const int *)value < 0;
     case CS_FIELD_TEXT:
+    case CS_FIELD_ITEM:
     case CS_FIELD_OPTIONAL:
         return !*(const void *const *)value;
     default:
@@ -77,7 +79,15 @@ static bool is_absent(const cs_field *field, const void *value) {
     }
 }
 
+static cJSON *item_to_json(const char *word) {
+    long index;
+    return cs_parse_integer(word, &index) ? cs_json_number((double)index) : cJSON_CreateString(word);
+}
+
 static cJSON *value_to_json(const cs_field *field, const void *value) {
+    if (field->type == CS_FIELD_OPTIONAL) {
+        value = *(const void *const *)value;
+    }
     if (holds_word(field, value)) {
         return cJSON_CreateString(field->word);
     }
@@ -96,10 +106,11 @@ static cJSON *value_to_json(const cs_field *field, const void *value) {
         return keywords_to_json(field, *(const unsigned *)value);
     case CS_FIELD_COLOR:
         return numbers_to_json(field, value, 3);
+    case CS_FIELD_ITEM:
+        return item_to_json(*(const char *const *)value);
     case CS_FIELD_OBJECT:
-        return object_to_json(field->object, value);
     case CS_FIELD_OPTIONAL:
-        return object_to_json(field->object, *(const char *const *)value);
+        return object_to_json(field->object, value);
     default:
         return list_to_json(field, value);
     }

@@ -2,7 +2,6 @@
 
 #include "backend/layout.h"
 #include "base/order.h"
-#include "mesh/topology.h"
 
 static cs_vec3 corner_at(const cs_surface *s, int corner) {
     return s->rest[s->corner_nodes[corner]];
@@ -66,7 +65,7 @@ static double unit_stiffness(const cs_surface *s, int triangle) {
 }
 
 double cs_fabric_sliver_limit(const cs_surface *surface, const cs_cloth *cloth) {
-    const double times_the_median = 50;
+    const double times_the_median = 20;
     cs_arena scratch = {0};
     double *values = cs_new(&scratch, double, cloth->triangles.end - cloth->triangles.first);
     int count = 0;
@@ -80,8 +79,7 @@ double cs_fabric_sliver_limit(const cs_surface *surface, const cs_cloth *cloth) 
     return limit;
 }
 
-cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle,
-                                     double sliver_limit) {
+cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle) {
     /* Laid flat: the longest edge from (0, 0) to (length, 0), and the tip at (foot, height). */
     const int tip = corner_facing_longest_edge(surface, triangle), from = cs_next_corner(tip),
               to = cs_previous_corner(tip);
@@ -99,7 +97,7 @@ cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *
     const cs_vec3 grain = cs_length(cloth->grain) > 0 ? cloth->grain : uv_grain(surface, triangle);
     const cs_vec3 warp = warp_in_plane(grain, x_axis, y_axis), weft = {-warp.y, warp.x, 0};
     cs_membrane_rest rest = {.area = length * height / 2 *
-                                     cs_min(1, sliver_limit / unit_stiffness(surface, triangle))};
+                                     cs_min(1, cloth->sliver_limit / unit_stiffness(surface, triangle))};
     for (int i = 0; i < 3; i++) {
         rest.warp[i] = cs_dot(gradient[i], warp);
         rest.weft[i] = cs_dot(gradient[i], weft);
@@ -118,7 +116,7 @@ static bool is_needle(const cs_surface *s, int triangle) {
 int cs_fabric_wing(const cs_surface *surface, int corner) {
     const int across = cs_corner_across(surface->around, corner);
     const bool is_hinge = across >= 0 && !is_needle(surface, corner / 3) && !is_needle(surface, across / 3);
-    return surface->corner_nodes[is_hinge ? across : corner];
+    return is_hinge ? across : corner;
 }
 
 /* A free edge bears no moment, so its angle takes the value of least energy. That is one step of Gaussian
@@ -151,7 +149,7 @@ static void set_levers(const cs_surface *s, int corner, cs_bending_rest *rest) {
     const double squared = cs_dot(edge, edge), length = sqrt(squared);
     const double at_corner = length / (2 * rest->area[3]), at_wing = length / (2 * rest->area[i]);
     const double corner_foot = cs_dot(cs_sub(corner_at(s, corner), from), edge) / squared;
-    const double wing_foot = cs_dot(cs_sub(s->rest[rest->wings[i]], from), edge) / squared;
+    const double wing_foot = cs_dot(cs_sub(corner_at(s, rest->wings[i]), from), edge) / squared;
     rest->lever[i][i] = at_corner;
     rest->lever[i][3 + i] = at_wing;
     rest->lever[i][(i + 1) % 3] = fabs(1 - corner_foot) * at_corner + fabs(1 - wing_foot) * at_wing;
@@ -171,8 +169,8 @@ cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle) {
         edges[i] = edge_facing(surface, corner);
         rest.wings[i] = cs_fabric_wing(surface, corner);
         rest.area[i] = rest.area[3];
-        if (rest.wings[i] != surface->corner_nodes[corner]) {
-            const int neighbour = cs_corner_across(surface->around, corner) / 3;
+        if (rest.wings[i] != corner) {
+            const int neighbour = rest.wings[i] / 3;
             rest.area[i] = surface->area[neighbour];
             share[i] = share_of_hinge(surface, triangle, neighbour);
             set_levers(surface, corner, &rest);
@@ -202,14 +200,14 @@ cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle) {
 
 /* ---- Into the batches ---- */
 
-static void fill_membrane(cs_state *state, int triangle, cs_membrane_rest rest) {
+static void fill_membrane(cs_state *state, int triangle, cs_membrane_rest rest, double strength) {
     int l;
     cs_membrane_batch *batch = cs_element_batch(state, CS_MEMBRANE, triangle, &l);
     for (int i = 0; i < 2; i++) {
         batch->warp[i][l] = (float)rest.warp[i + 1];
         batch->weft[i][l] = (float)rest.weft[i + 1];
     }
-    batch->area[l] = (float)rest.area;
+    batch->area[l] = (float)(strength * rest.area);
 }
 
 static lane3 seen_from(cs_vec3 origin, cs_vec3 p) {
@@ -220,11 +218,12 @@ static float rest_angle(const cs_surface *s, int corner, int wing) {
     const cs_vec3 origin = corner_at(s, corner);
     const lane3 from = seen_from(origin, corner_at(s, cs_next_corner(corner)));
     const lane3 to = seen_from(origin, corner_at(s, cs_previous_corner(corner)));
-    return measure_hinge(lane3_zero(), from, to, seen_from(origin, s->rest[wing]), lane3_cross(from, to))
+    return measure_hinge(lane3_zero(), from, to, seen_from(origin, corner_at(s, wing)), lane3_cross(from, to))
         .angle;
 }
 
-static void fill_bending(cs_state *state, const cs_surface *s, int triangle, bool lies_flat) {
+static void fill_bending(cs_state *state, const cs_surface *s, int triangle, bool lies_flat,
+                         double strength) {
     int l;
     cs_bending_batch *batch = cs_element_batch(state, CS_BENDING, triangle, &l);
     if (!batch) {
@@ -232,8 +231,8 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
     }
     const cs_bending_rest rest = cs_bending_rest_of(s, triangle);
     for (int i = 0; i < 3; i++) {
-        batch->own[i][l] = (float)rest.q[i][i];
-        batch->coupled[i][l] = (float)rest.q[(i + 1) % 3][(i + 2) % 3];
+        batch->own[i][l] = (float)(strength * rest.q[i][i]);
+        batch->coupled[i][l] = (float)(strength * rest.q[(i + 1) % 3][(i + 2) % 3]);
         batch->rest_angle[i][l] = lies_flat ? 0 : rest_angle(s, 3 * triangle + i, rest.wings[i]);
     }
     for (int i = 0; i < 4; i++) {
@@ -242,7 +241,7 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
 }
 
 void cs_fabric_fill(cs_state *state, const cs_surface *surface, const cs_cloth *cloth, int triangle,
-                    double sliver_limit) {
-    fill_membrane(state, triangle, cs_membrane_rest_of(surface, cloth, triangle, sliver_limit));
-    fill_bending(state, surface, triangle, cloth->def->flat);
+                    double strength) {
+    fill_membrane(state, triangle, cs_membrane_rest_of(surface, cloth, triangle), strength);
+    fill_bending(state, surface, triangle, cloth->def->flat, strength);
 }

@@ -13,7 +13,7 @@ typedef struct {
 } cs_membrane_rest;
 
 typedef struct {
-    int wings[3];       /* nodes; the triangle's own corner where there is no hinge */
+    int wings[3];       /* corners; the triangle's own where there is no hinge */
     double q[3][3];     /* see kernels/bending.h; zero in the row and column of a missing hinge */
     double lever[3][6]; /* the size of each hinge angle's gradient at each corner and wing, 1/m */
     double area[4];     /* of the wings and the triangle, m^2 */
@@ -24,15 +24,14 @@ typedef struct {
 double cs_fabric_sliver_limit(const cs_surface *surface, const cs_cloth *cloth);
 
 /* These take a triangle that is not collapsed. */
-cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle,
-                                     double sliver_limit);
+cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle);
 cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle);
 
-/* The node across the edge that faces a corner, if that edge is a hinge; else the corner's own. */
+/* The corner across the edge that faces a corner, if that edge is a hinge; else the corner itself. */
 int cs_fabric_wing(const cs_surface *surface, int corner);
 
-/* Writes a triangle's rest values into its membrane and bending elements. */
+/* Writes a triangle's rest values into its membrane and bending elements, at a share of their stiffness. */
 void cs_fabric_fill(cs_state *state, const cs_surface *surface, const cs_cloth *cloth, int triangle,
-                    double sliver_limit);
+                    double strength);
 
 #endif

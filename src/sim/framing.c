@@ -74,8 +74,8 @@ static cs_box room_to_hang(const cs_world *world, const cs_cloth *cloth, cs_box 
     }
     cs_box room = extended(world, pin_paths, down, 1.1 * reach);
     for (int i = 0; i < world->def->wind.count; i++) {
-        room =
-            joined(room, extended(world, pin_paths, cs_normalize(world->def->wind.items[i].velocity), reach));
+        room = joined(room, extended(world, pin_paths,
+                                     cs_normalize(cs_wind_velocity(&world->def->wind.items[i])), reach));
     }
     const cs_vec3 lean = cs_reject(cs_sub(middle_of(start), middle_of(pins)), down);
     return joined(room, shifted(pin_paths, cs_scale(lean, -1.2)));
@@ -83,9 +83,9 @@ static cs_box room_to_hang(const cs_world *world, const cs_cloth *cloth, cs_box 
 
 /* Loose cloth falls to a plane, if it gets there in time, and is followed for at most a few times its size.
  */
-static cs_box room_to_fall(const cs_world *world, const cs_cloth *cloth, cs_box start) {
+static cs_box room_to_fall(const cs_world *world, cs_box start, cs_vec3 velocity) {
     const double seconds = cs_frame_time(world, world->def->frames), size = cs_distance(start.min, start.max);
-    const cs_vec3 down = cs_normalize(world->def->gravity), velocity = cloth->def->velocity;
+    const cs_vec3 down = cs_normalize(world->def->gravity);
     const double fall = cs_length(world->def->gravity) * seconds * seconds / 2;
     const double to_floor = room_before_planes(world, middle_of(start), down);
     const double unstopped = world->def->colliders.count > 0 ? 0.3 * size : size;
@@ -94,21 +94,59 @@ static cs_box room_to_fall(const cs_world *world, const cs_cloth *cloth, cs_box 
     return extended(world, thrown, down, cs_min(fall, to_floor < 6 * size ? to_floor + size : unstopped));
 }
 
-static cs_box room_for_cloth(const cs_world *world, const cs_cloth *cloth, const cs_pin *first_pin) {
+/* A grab that is aimed by a ray may take any part of the cloth, so its middle stands in. */
+static cs_box room_to_be_carried(const cs_world *world, cs_box start) {
+    cs_box room = start;
+    for (const cs_event_def *event = world->def->events.items;
+         event < world->def->events.items + world->def->events.count; event++) {
+        const cs_box carried = {cs_lerp(start.min, start.max, 0.25), cs_lerp(start.min, start.max, 0.75)};
+        if (event->type == CS_EVENT_GRAB && cs_is_given(event->move.x)) {
+            room = joined(room, shifted(carried, event->move));
+        }
+        for (int k = 0; event->motion && k < event->motion->keys.count; k++) {
+            room = joined(room, shifted(carried, event->motion->keys.items[k].translate));
+        }
+    }
+    return room;
+}
+
+static cs_box room_for_cloth(const cs_world *world, int index) {
+    const cs_cloth *cloth = &world->surface.cloths[index];
     cs_box start = cs_box_empty(), pins = start, pin_paths = start;
     for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
         start = cs_is_node(&world->surface, v) ? cs_box_include(start, world->snapshot.positions[v]) : start;
     }
-    for (int p = 0; p < cloth->def->pins.count; p++) {
+    bool ends_loose = true;
+    for (const cs_pin *pin = world->holds.pins.items; pin < world->holds.pins.items + world->holds.pins.count;
+         pin++) {
         cs_box held = cs_box_empty();
-        for (int i = 0; i < first_pin[p].held.count; i++) {
-            held = cs_box_include(held, world->surface.rest[first_pin[p].held.items[i].node]);
+        for (int i = 0; pin->cloth == index && i < pin->grips.count; i++) {
+            held = cs_box_include(held, pin->grips.items[i].home);
+            ends_loose = ends_loose && pin->def->until < cs_frame_time(world, world->def->frames);
         }
         pins = joined(pins, held);
-        pin_paths = joined(pin_paths, swept(world, held, first_pin[p].motion));
+        pin_paths = joined(pin_paths, swept(world, held, pin->def->motion));
     }
-    return joined(start, is_empty(pins) ? room_to_fall(world, cloth, start)
-                                        : room_to_hang(world, cloth, start, pins, pin_paths));
+    const cs_box room = joined(room_to_be_carried(world, start),
+                               ends_loose ? room_to_fall(world, start, cloth->def->velocity) : start);
+    return is_empty(pins) ? room : joined(room, room_to_hang(world, cloth, start, pins, pin_paths));
+}
+
+static cs_box room_for_balls(const cs_world *world) {
+    const cs_snapshot *shot = &world->snapshot;
+    cs_box start = cs_box_empty();
+    for (int ball = 0; ball < world->balls.count; ball++) {
+        const cs_vec3 reach = {shot->ball_radii[ball], shot->ball_radii[ball], shot->ball_radii[ball]};
+        start = joined(start, (cs_box){cs_sub(shot->ball_positions[ball], reach),
+                                       cs_add(shot->ball_positions[ball], reach)});
+    }
+    if (is_empty(start) || world->surface.cloth_count > 0) {
+        return start;
+    }
+    const cs_vec3 down = cs_normalize(world->def->gravity);
+    const double to_floor = room_before_planes(world, middle_of(start), down);
+    return to_floor < INFINITY ? extended(world, start, down, to_floor)
+                               : room_to_fall(world, start, (cs_vec3){0, 0, 0});
 }
 
 /* A collider counts only as far as it is near the cloth: a floor made of a huge box must not shrink the
@@ -126,11 +164,9 @@ static cs_box near_part(cs_box box, cs_box cloth) {
 }
 
 static cs_box room_for_scene(const cs_world *world) {
-    cs_box cloths = cs_box_empty();
-    for (int c = 0, pin = 0; c < world->surface.cloth_count;
-         pin += world->surface.cloths[c++].def->pins.count) {
-        cloths = joined(cloths, room_for_cloth(world, &world->surface.cloths[c],
-                                               pin < world->pins.count ? &world->pins.items[pin] : NULL));
+    cs_box cloths = room_for_balls(world);
+    for (int c = 0; c < world->surface.cloth_count; c++) {
+        cloths = joined(cloths, room_for_cloth(world, c));
     }
     cs_box room = cloths;
     for (int i = 0; i < world->def->colliders.count; i++) {
@@ -153,8 +189,7 @@ static cs_vec3 side_to_look_from(cs_box room, cs_vec3 up) {
         cs_add_scaled(cs_add_scaled(front, cs_cross(up, front), 0.4), up, 0.25 + 0.6 * flatness));
 }
 
-void cs_camera_frame_scene(cs_world *world) {
-    cs_camera_def *def = &world->def->camera;
+static void complete_camera(const cs_world *world, cs_camera_def *def) {
     const cs_box room = room_for_scene(world);
     if (!cs_is_given(def->target.x)) {
         def->target = middle_of(room);
@@ -175,4 +210,10 @@ void cs_camera_frame_scene(cs_world *world) {
         retreat = cs_max(retreat, margin * 2 * off_axis * camera.focal_length - seen.z);
     }
     def->position = cs_add_scaled(def->position, side, retreat);
+}
+
+void cs_camera_frame_scene(cs_world *world) {
+    cs_camera_def camera = world->given_camera;
+    complete_camera(world, &camera);
+    world->def->camera = world->scene->description.camera = camera;
 }

@@ -1,7 +1,5 @@
 #include "sim/links.h"
 
-#include "mesh/topology.h"
-
 typedef struct {
     cs_arena *arena;
     cs_surface *surface;
@@ -9,32 +7,39 @@ typedef struct {
 } loom;
 
 static void add_link(const loom *l, cs_link link) {
-    cs_surface *s = l->surface;
-    const bool has_two_ends = link.nodes[0] >= 0 && link.nodes[1] >= 0 && link.nodes[0] != link.nodes[1];
-    if (has_two_ends && cs_reserve(l->arena, s->links, s->link_count + 1)) {
-        s->links[s->link_count++] = link;
+    if (link.nodes[0] >= 0 && link.nodes[1] >= 0 && link.nodes[0] != link.nodes[1]) {
+        cs_append(l->arena, l->surface->links, link);
     }
 }
 
 static cs_link straight_link(const cs_surface *s, int a, int b, bool is_bending) {
-    return (cs_link){{s->node_of[a], s->node_of[b]}, cs_distance(s->rest[a], s->rest[b]), is_bending};
+    return (cs_link){.nodes = {s->node_of[a], s->node_of[b]},
+                     .rest = (float)cs_distance(s->rest[a], s->rest[b]),
+                     .portion = 1,
+                     .is_bending = is_bending,
+                     .steps = 1};
 }
 
-/* Links every vertex of a grid to the one `right` columns and `down` rows away. */
-static void add_direction(const loom *l, int right, int down, bool is_bending) {
-    const int columns = l->cloth->columns, first = l->cloth->vertices.first;
-    for (int row = 0; row + down < l->cloth->rows; row++) {
-        for (int column = cs_max_int(0, -right); column < columns - cs_max_int(0, right); column++) {
-            const int here = first + row * columns + column;
-            add_link(l, straight_link(l->surface, here, here + down * columns + right, is_bending));
+/* Links every vertex of a grid to the one that is `steps` times `right` columns and `down` rows away. */
+static void add_direction(const loom *l, signed char right, signed char down, signed char steps,
+                          bool is_bending) {
+    for (int here = l->cloth->vertices.first; here < l->cloth->vertices.end; here++) {
+        const int there = cs_grid_neighbour(l->cloth, here, steps * right, steps * down);
+        if (there >= 0) {
+            cs_link link = straight_link(l->surface, here, there, is_bending);
+            link.is_edge = steps == 1 && right >= 0;
+            link.right = right;
+            link.down = down;
+            link.steps = steps;
+            add_link(l, link);
         }
     }
 }
 
-static void add_directions(const loom *l, int count, int steps, bool is_bending) {
-    static const int directions[4][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
+static void add_directions(const loom *l, int count, signed char steps, bool is_bending) {
+    static const signed char directions[4][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
     for (int d = 0; d < count; d++) {
-        add_direction(l, steps * directions[d][0], steps * directions[d][1], is_bending);
+        add_direction(l, directions[d][0], directions[d][1], steps, is_bending);
     }
 }
 
@@ -42,8 +47,10 @@ static void add_mesh_edges(const loom *l) {
     const cs_surface *s = l->surface;
     for (int c = 3 * l->cloth->triangles.first; c < 3 * l->cloth->triangles.end; c++) {
         if (cs_corner_leads_ring(s->around, c)) {
-            add_link(l, straight_link(s, s->corner_nodes[cs_next_corner(c)],
-                                      s->corner_nodes[cs_previous_corner(c)], false));
+            cs_link link = straight_link(s, s->corner_nodes[cs_next_corner(c)],
+                                         s->corner_nodes[cs_previous_corner(c)], false);
+            link.is_edge = true;
+            add_link(l, link);
         }
     }
 }
@@ -67,9 +74,9 @@ static void add_links_across_edges(const loom *l) {
             }
             cs_link link = straight_link(s, nodes[c], nodes[across], true);
             if (l->cloth->def->flat) {
-                link.rest =
-                    unfolded_length(s->rest[nodes[cs_next_corner(c)]], s->rest[nodes[cs_previous_corner(c)]],
-                                    s->rest[nodes[c]], s->rest[nodes[across]]);
+                link.rest = (float)unfolded_length(s->rest[nodes[cs_next_corner(c)]],
+                                                   s->rest[nodes[cs_previous_corner(c)]], s->rest[nodes[c]],
+                                                   s->rest[nodes[across]]);
             }
             add_link(l, link);
         }
@@ -83,11 +90,12 @@ static void unload_diagonals(const loom *l) {
     }
 }
 
-bool cs_links_weave(cs_arena *arena, cs_surface *surface, cs_cloth *cloth, cs_weave weave,
-                    bool with_bending) {
+bool cs_links_weave(cs_arena *arena, cs_surface *surface, cs_cloth *cloth) {
+    const bool with_bending = cloth->has_bending_links;
+    const cs_weave weave = cs_weave_of(cloth->def);
     const loom l = {arena, surface, cloth};
     const int directions = weave == CS_WEAVE_PLAIN ? 2 : weave == CS_WEAVE_TRIANGLES ? 3 : 4;
-    cloth->links.first = surface->link_count;
+    cloth->links.first = surface->links.count;
     if (cloth->columns > 0) {
         add_directions(&l, directions, 1, false);
     } else {
@@ -103,6 +111,6 @@ bool cs_links_weave(cs_arena *arena, cs_surface *surface, cs_cloth *cloth, cs_we
     } else if (with_bending) { /* each spans two of the weave's longest links */
         add_directions(&l, directions, weave == CS_WEAVE_INTERWOVEN ? 4 : 2, true);
     }
-    cloth->links.end = surface->link_count;
+    cloth->links.end = surface->links.count;
     return !arena->failed;
 }

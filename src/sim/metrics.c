@@ -1,26 +1,90 @@
-/* The figures of metrics.csv that change as cloth moves. Every sum runs in the input's order. */
-#include "mesh/topology.h"
+/* The figures of metrics.csv. Every sum runs in the input's order. */
+#include "base/elementary.h"
 #include "sim/world.h"
 
-static void measure_motion(const cs_world *world, cs_metrics *metrics) {
+cs_cloth_info cs_metrics_describe(cs_world *world, const cs_cloth *cloth) {
     const cs_surface *s = &world->surface;
-    cs_vec3 moment = {0, 0, 0};
-    double mass = 0, twice_kinetic = 0, fastest_squared = 0;
-    for (int n = 0; n < s->vertex_count; n++) {
-        const float *v = &world->snapshot.velocities[3 * n];
-        const cs_vec3 velocity = {v[0], v[1], v[2]};
-        const double speed_squared = cs_dot(velocity, velocity);
-        moment = cs_add_scaled(moment, world->snapshot.positions[n], s->mass[n]);
-        mass += s->mass[n];
-        twice_kinetic += s->mass[n] * speed_squared;
-        fastest_squared = cs_max(fastest_squared, speed_squared);
+    const cs_material_def *material = &cloth->def->material;
+    const double weight = material->density * cs_length(world->def->gravity);
+    cs_cloth_info info = {.name = cloth->name,
+                          .first_vertex = cloth->vertices.first,
+                          .vertices = cloth->vertices.end - cloth->vertices.first,
+                          .triangles = cloth->triangles.end - cloth->triangles.first,
+                          .links = cloth->links.end - cloth->links.first,
+                          .pieces = cs_surface_find_pieces(s, cloth->triangles, world->snapshot.pieces),
+                          .closed = true,
+                          .spacing = cloth->spacing,
+                          .bending_length = weight > 0 && cs_is_fabric(cloth->def)
+                                                ? cs_pow(material->bend / weight, 1.0 / 3)
+                                                : 0};
+    for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
+        info.area += s->area[t];
+        info.closed = info.closed && (s->shell[t] >= 0 || !cs_takes_part(s, t));
+    }
+    info.mass = material->density * info.area;
+    double simulated = 0;
+    for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
+        simulated += s->mass[v];
+        info.pinned += s->node_of[v] >= 0 && s->condition[s->node_of[v]].pin != CS_NO_PIN;
+    }
+    info.added_mass = simulated > info.mass * (1 + 1e-6) ? simulated - info.mass : 0;
+    return info;
+}
+
+void cs_metrics_count(cs_world *world) {
+    const cs_surface *s = &world->surface;
+    const cs_frame *frame = &world->snapshot.frame;
+    cs_metrics metrics = {
+        .vertices = frame->vertex_count,
+        .triangles = frame->triangle_count,
+        .pieces = cs_surface_find_pieces(s, (cs_range){0, s->triangle_count}, world->snapshot.pieces),
+        .torn = s->vertex_count - s->input_count};
+    for (const cs_cloth *cloth = s->cloths; cloth < s->cloths + s->cloth_count; cloth++) {
+        double area = 0;
+        for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
+            area += s->is_gone[t] ? 0 : s->area[t];
+        }
+        metrics.area += area;
+        metrics.mass += cloth->def->material.density * area;
+    }
+    for (int i = 0; i < s->links.count; i++) {
+        metrics.links += s->links.items[i].nodes[0] >= 0;
+    }
+    world->snapshot.frame.metrics = metrics;
+}
+
+typedef struct {
+    cs_vec3 moment;
+    double mass, twice_kinetic, fastest_squared;
+} motion_sums;
+
+static void add_body(motion_sums *sums, double mass, cs_vec3 position, const float *velocity) {
+    const cs_vec3 v = {velocity[0], velocity[1], velocity[2]};
+    sums->moment = cs_add_scaled(sums->moment, position, mass);
+    sums->mass += mass;
+    sums->twice_kinetic += mass * cs_dot(v, v);
+    sums->fastest_squared = cs_max(sums->fastest_squared, cs_dot(v, v));
+}
+
+/* The centre is the cloth's alone. */
+static void measure_motion(const cs_world *world, cs_metrics *metrics) {
+    const cs_snapshot *shot = &world->snapshot;
+    motion_sums sums = {{0, 0, 0}, 0, 0, 0};
+    metrics->burning = 0;
+    for (int n = 0; n < world->surface.vertex_count; n++) {
+        add_body(&sums, world->surface.mass[n], shot->positions[n], &shot->velocities[3 * n]);
+        metrics->burning += shot->burn[n] > 0 && shot->burn[n] < 1;
     }
     for (int axis = 0; axis < 3; axis++) {
-        metrics->center[axis] = mass > 0 ? cs_axis(moment, axis) / mass : 0;
+        metrics->center[axis] = sums.mass > 0 ? cs_axis(sums.moment, axis) / sums.mass : 0;
     }
-    metrics->max_speed = sqrt(fastest_squared);
-    metrics->kinetic_energy = twice_kinetic / 2;
-    metrics->potential_energy = -cs_dot(world->def->gravity, moment);
+    for (int ball = 0; ball < world->balls.count; ball++) {
+        add_body(&sums, world->state.nodes.body[world->balls.slot_of[ball]].w, shot->ball_positions[ball],
+                 &shot->ball_velocities[3 * ball]);
+    }
+    metrics->max_speed = sqrt(sums.fastest_squared);
+    metrics->kinetic_energy = sums.twice_kinetic / 2;
+    metrics->potential_energy = -cs_dot(world->def->gravity, sums.moment);
 }
 
 static void measure_strain(const cs_world *world, cs_metrics *metrics) {
@@ -56,7 +120,7 @@ static double enclosed_volume(const cs_world *world) {
     const cs_vec3 *at = world->snapshot.positions;
     double volume = 0;
     for (int t = 0; t < s->triangle_count; t++) {
-        if (s->shell[t] >= 0) {
+        if (s->shell[t] >= 0 && !s->is_opened[s->shell[t]]) {
             const int *n = cs_triangle_nodes(s, t);
             volume += s->outward[t] *
                       cs_cone_volume(at[cs_triangle_nodes(s, s->shell[t])[0]], at[n[0]], at[n[1]], at[n[2]]);
@@ -66,10 +130,10 @@ static double enclosed_volume(const cs_world *world) {
 }
 
 static void measure_with_kernels(cs_world *world, cs_metrics *metrics) {
-    cs_obstacles_pose(world, world->snapshot.frame.time, 1);
+    cs_obstacles_pose(world, 1);
     cs_cpu_measure(&world->cpu);
     double energy = 0;
-    metrics->contacts = 0;
+    metrics->contacts = cs_contact_count(&world->contact);
     for (int p = 0; p < world->state.patch_count; p++) {
         energy += world->state.patches[p].elastic_energy;
         metrics->contacts += world->state.patches[p].contacts;

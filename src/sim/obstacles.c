@@ -1,24 +1,54 @@
-/* Colliders as the substeps see them. */
 #include "scene/motion.h"
 #include "sim/world.h"
 
 _Static_assert((int)CS_MAX_SOLID_FACES <= (int)CS_MAX_PLANES,
                "an obstacle has a plane for each face of a solid");
 
-static cs_obstacle posed(const cs_solid *solid, cs_pose pose) {
+bool cs_obstacles_start(cs_world *world) {
+    const int count = world->def->colliders.count;
+    world->solids = cs_new(&world->arena, cs_solid, count);
+    world->state.tick.obstacle_count = count;
+    world->state.tick.obstacles = cs_new(&world->arena, cs_obstacle, (ptrdiff_t)count * CS_LONGEST_TICK);
+    for (int i = 0; world->solids && i < count; i++) {
+        world->solids[i] = cs_solid_of(&world->def->colliders.items[i]);
+    }
+    return !world->arena.failed;
+}
+
+static cs_segment turned_segment(cs_quat rotation, cs_vec3 from, cs_vec3 axis) {
+    const double squared = cs_dot(axis, axis);
+    return (cs_segment){cs_float3_of(cs_rotate(rotation, from)), cs_float3_of(cs_rotate(rotation, axis)),
+                        squared > 1e-24 ? (float)(1 / squared) : 0};
+}
+
+/* Two faces run along each edge, in opposite directions; one of them takes it. */
+static void add_edges(cs_obstacle *obstacle, const cs_solid *solid, cs_quat rotation) {
+    for (const cs_solid_face *face = solid->faces; face < solid->faces + solid->face_count; face++) {
+        for (int i = 0; i < face->corner_count; i++) {
+            const cs_vec3 axis = cs_sub(face->corners[(i + 1) % face->corner_count], face->corners[i]);
+            if ((axis.x != 0 ? axis.x : axis.y != 0 ? axis.y : axis.z) > 0) {
+                obstacle->edges[obstacle->edge_count++] =
+                    turned_segment(rotation, cs_sub(face->corners[i], solid->origin), axis);
+            }
+        }
+    }
+}
+
+static cs_obstacle posed(const cs_solid *solid, cs_pose pose, bool with_edges) {
     const cs_vec3 origin = cs_pose_apply(pose, solid->origin);
     const cs_float3 anchor = cs_float3_of(origin);
-    const double axis_squared = cs_dot(solid->axis, solid->axis);
     cs_obstacle obstacle = {.anchor = anchor,
                             .offset = cs_float3_of(cs_sub(origin, (cs_vec3){anchor.x, anchor.y, anchor.z})),
                             .plane_count = solid->face_count,
-                            .axis = cs_float3_of(cs_rotate(pose.rotation, solid->axis)),
-                            .over_axis_squared = axis_squared > 1e-24 ? (float)(1 / axis_squared) : 0,
+                            .edges = {turned_segment(pose.rotation, (cs_vec3){0, 0, 0}, solid->axis)},
                             .radius = (float)solid->radius};
     for (int f = 0; f < solid->face_count; f++) {
         obstacle.normals[f] = cs_float3_of(cs_rotate(pose.rotation, solid->faces[f].normal));
         obstacle.heights[f] =
             (float)cs_dot(solid->faces[f].normal, cs_sub(solid->faces[f].point, solid->origin));
+    }
+    if (with_edges) {
+        add_edges(&obstacle, solid, pose.rotation);
     }
     return obstacle;
 }
@@ -35,16 +65,18 @@ static void set_step(cs_obstacle *obstacle, const cs_solid *solid, cs_pose from,
     }
 }
 
-void cs_obstacles_pose(cs_world *world, double time, int substeps) {
+void cs_obstacles_pose(cs_world *world, int substeps) {
+    const double time = world->clock.now;
+    const bool with_edges = world->balls.count > 0;
     const cs_tick *tick = &world->state.tick;
     for (int i = 0; i < tick->obstacle_count; i++) {
         const cs_collider_def *collider = &world->def->colliders.items[i];
         cs_pose pose = cs_motion_pose(collider->motion, time);
-        cs_obstacle obstacle = posed(&world->solids[i], pose);
+        cs_obstacle obstacle = posed(&world->solids[i], pose, with_edges);
         for (int substep = 0; substep < substeps; substep++) {
             if (collider->motion) {
                 const cs_pose next = cs_motion_pose(collider->motion, time + (substep + 1) * world->clock.h);
-                obstacle = posed(&world->solids[i], pose);
+                obstacle = posed(&world->solids[i], pose, with_edges);
                 set_step(&obstacle, &world->solids[i], pose, next);
                 pose = next;
             }

@@ -1,87 +1,170 @@
-/* A pinned node has no inverse mass, so the solver leaves it its step. Once a tick that step is aimed, in
- * double, at where the motion will be: the node never drifts, and the substeps need to know nothing about
- * pins. */
+/* A fixed node has no inverse mass, so the solver leaves it its step. Once a tick that step is aimed, in
+ * double, at where the motion will be: the node never drifts, and the substeps need to know nothing about it.
+ * A soft pin is a spring. */
 #include "scene/motion.h"
+#include "sim/elements.h"
+#include "sim/selection.h"
 #include "sim/world.h"
 
 #include <stdio.h>
 
-/* Leaves each node to the last pin that selects it. */
-static bool settle_overlaps(cs_world *world) {
-    cs_arena scratch = {0};
-    bool *taken = cs_new(&scratch, bool, world->surface.vertex_count);
-    for (int p = world->pins.count - 1; taken && p >= 0; p--) {
-        cs_selection *held = &world->pins.items[p].held;
-        int kept = 0;
-        for (int i = 0; i < held->count; i++) {
-            if (!taken[held->items[i].node]) {
-                taken[held->items[i].node] = true;
-                held->items[kept++] = held->items[i];
-            }
-        }
-        held->count = kept;
-    }
-    cs_arena_release(&scratch);
-    return taken != NULL;
+static void hand_over(cs_surface *s, cs_grip grip, int pin) {
+    s->condition[grip.node].pin = pin;
+    s->condition[grip.node].is_fixed = pin != CS_NO_PIN && grip.weight == 1;
 }
 
-static cs_status add_pin(cs_world *world, const cs_cloth *cloth, int index, cs_error *error) {
-    const cs_pin_def *def = &cloth->def->pins.items[index];
+static cs_status add_pin(cs_arena *scratch, cs_world *world, int cloth_index, int index, cs_error *error) {
+    cs_surface *s = &world->surface;
+    const cs_cloth *cloth = &s->cloths[cloth_index];
+    cs_pin pin = {.def = &cloth->def->pins.items[index], .cloth = cloth_index};
     char place[sizeof(cs_error) / 2];
     snprintf(place, sizeof place, "%s.pins[%d].select", cloth->place, index);
-    cs_pin pin = {.motion = def->motion};
-    CS_TRY(cs_select(&world->arena, world->scene, &world->surface, cloth, &def->select, place, &pin.held,
-                     error));
-    for (int i = 0; i < pin.held.count; i++) {
-        if (pin.held.items[i].weight < 1) {
-            return cs_refuse(error, "%s: has a weight of %g, and this version has no soft pins", place,
-                             pin.held.items[i].weight);
-        }
+    cs_selection chosen;
+    CS_TRY(cs_select(scratch, world->scene, s, cloth, &pin.def->select, place, &chosen, error));
+    for (int i = 0; i < chosen.count && pin.def->weight > 0; i++) {
+        const cs_grip grip = {chosen.items[i].node, chosen.items[i].weight * pin.def->weight,
+                              cs_start_position(s, chosen.items[i].node)};
+        cs_append(&world->arena, pin.grips, grip);
+        hand_over(s, grip, world->holds.pins.count);
+        pin.is_soft = pin.is_soft || grip.weight < 1;
     }
-    if (!cs_reserve(&world->arena, world->pins.items, world->pins.count + 1)) {
-        return cs_out_of_memory(error);
+    cs_append(&world->arena, world->holds.pins, pin);
+    return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
+}
+
+static void share_out_mass(cs_world *world, const cs_cloth *cloth, int first_pin) {
+    const cs_surface *s = &world->surface;
+    double area = 0;
+    int pinned = 0;
+    for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
+        area += s->area[t];
     }
-    world->pins.items[world->pins.count++] = pin;
-    return CS_OK;
+    for (int n = cloth->vertices.first; n < cloth->vertices.end; n++) {
+        pinned += s->condition[n].pin != CS_NO_PIN;
+    }
+    for (int p = first_pin; p < world->holds.pins.count; p++) {
+        world->holds.pins.items[p].mass_share = cloth->def->material.density * area / cs_max_int(pinned, 1);
+    }
 }
 
 cs_status cs_pins_select(cs_world *world, cs_error *error) {
     for (int c = 0; c < world->surface.cloth_count; c++) {
+        const int first_pin = world->holds.pins.count;
         for (int p = 0; p < world->surface.cloths[c].def->pins.count; p++) {
-            CS_TRY(add_pin(world, &world->surface.cloths[c], p, error));
+            cs_arena scratch = {0};
+            const cs_status status = add_pin(&scratch, world, c, p, error);
+            cs_arena_release(&scratch);
+            CS_TRY(status);
         }
+        share_out_mass(world, &world->surface.cloths[c], first_pin);
     }
-    return settle_overlaps(world) ? CS_OK : cs_out_of_memory(error);
+    return CS_OK;
 }
 
-void cs_pins_hold(cs_world *world) {
+int cs_pins_fewest_held(const cs_world *world, const cs_cloth *cloth) {
+    double last = -INFINITY;
+    for (int p = 0; p < cloth->def->pins.count; p++) {
+        last = cs_max(last, cs_is_given(cloth->def->pins.items[p].until) ? cloth->def->pins.items[p].until
+                                                                         : INFINITY);
+    }
+    int held = 0;
+    for (const cs_pin *pin = world->holds.pins.items; pin < world->holds.pins.items + world->holds.pins.count;
+         pin++) {
+        held +=
+            &world->surface.cloths[pin->cloth] == cloth && !(pin->def->until < last) ? pin->grips.count : 0;
+    }
+    return held;
+}
+
+static bool has_grip(const cs_world *world, int pin, cs_grip grip) {
+    return world->surface.condition[grip.node].pin == pin && world->surface.mass[grip.node] > 0;
+}
+
+static cs_vec3 target_of(const cs_world *world, cs_grip grip, cs_pose pose) {
+    cs_vec3 target = cs_pose_apply(pose, grip.home);
+    target.z = world->state.tick.is_planar ? world->state.nodes.anchor[world->surface.slot_of[grip.node]].z
+                                           : target.z;
+    return target;
+}
+
+void cs_pins_place(cs_world *world) {
     cs_nodes *nodes = &world->state.nodes;
-    for (int p = 0; p < world->pins.count; p++) {
-        const cs_pin *pin = &world->pins.items[p];
-        const cs_pose pose = cs_motion_pose(pin->motion, 0);
-        world->state.tick.pins_move |= pin->motion != NULL;
-        for (int i = 0; i < pin->held.count; i++) {
-            const int node = pin->held.items[i].node, slot = world->surface.slot_of[node];
-            cs_node_place(nodes, slot, cs_pose_apply(pose, world->surface.rest[node]));
-            nodes->offset[slot].w = 0;
-            nodes->step[slot] = (cs_record){0, 0, 0, 0};
+    for (int p = 0; p < world->holds.pins.count; p++) {
+        const cs_pin *pin = &world->holds.pins.items[p];
+        const cs_pose pose = cs_motion_pose(pin->def->motion, 0);
+        world->state.tick.pins_move |= pin->def->motion != NULL;
+        for (const cs_grip *grip = pin->grips.items; grip < pin->grips.items + pin->grips.count; grip++) {
+            if (has_grip(world, p, *grip) && grip->weight == 1) {
+                cs_node_place(nodes, world->surface.slot_of[grip->node], target_of(world, *grip, pose));
+                nodes->step[world->surface.slot_of[grip->node]] = (cs_record){0, 0, 0, 0};
+            }
         }
     }
 }
 
-void cs_pins_aim(cs_world *world, double time) {
-    cs_nodes *nodes = &world->state.nodes;
-    for (int p = 0; p < world->pins.count; p++) {
-        const cs_pin *pin = &world->pins.items[p];
-        if (!pin->motion) {
-            continue;
+/* An earlier pin that also selects the node takes it over, from where it is. */
+static void let_go_of(cs_world *world, int pin, cs_grip grip) {
+    cs_pin *pins = world->holds.pins.items;
+    int heir = pin - 1;
+    cs_grip *taken = NULL;
+    for (; heir >= 0; heir--) {
+        taken = pins[heir].has_let_go ? NULL : cs_grip_on(pins[heir].grips, grip.node);
+        if (taken) {
+            taken->home = cs_pose_undo(cs_motion_pose(pins[heir].def->motion, world->clock.now),
+                                       cs_position_of(world, grip.node));
+            break;
         }
-        const cs_pose pose = cs_motion_pose(pin->motion, time);
-        for (int i = 0; i < pin->held.count; i++) {
-            const int node = pin->held.items[i].node, slot = world->surface.slot_of[node];
-            const cs_vec3 way =
-                cs_sub(cs_pose_apply(pose, world->surface.rest[node]), cs_node_position(nodes, slot));
-            cs_record_set(&nodes->step[slot], cs_scale(way, 1.0 / world->state.tick.substeps));
+    }
+    hand_over(&world->surface, taken ? *taken : grip, taken ? heir : CS_NO_PIN);
+    if (world->surface.condition[grip.node].is_fixed) {
+        world->state.nodes.step[world->surface.slot_of[grip.node]] = (cs_record){0, 0, 0, 0};
+    }
+    cs_holds_stop_pulling(world, grip.node);
+    cs_elements_update_node(world, grip.node);
+    cs_tethers_disturb(world, grip.node);
+    world->holds.goals_are_stale = true;
+}
+
+/* The springs k of all the pinned nodes together let the cloth sag by 2 cm (1 - weight) / weight under 1 g,
+ * at any resolution, and their dampers c are half of critical. */
+static cs_pull_terms spring_terms(const cs_world *world, const cs_pin *pin, cs_grip grip) {
+    const double omega = sqrt(9.81 / 0.02 * grip.weight / (1 - grip.weight)), h = world->clock.h;
+    const double k = pin->mass_share * omega * omega, c = pin->mass_share * omega;
+    return (cs_pull_terms){(k * h + c) * h / (world->surface.mass[grip.node] + (k * h + c) * h),
+                           k * h / (k * h + c), INFINITY};
+}
+
+static void aim_pin(cs_world *world, int index, double end) {
+    const cs_pin *pin = &world->holds.pins.items[index];
+    const cs_pose from = cs_motion_pose(pin->def->motion, world->clock.now),
+                  to = cs_motion_pose(pin->def->motion, end);
+    for (const cs_grip *grip = pin->grips.items; grip < pin->grips.items + pin->grips.count; grip++) {
+        if (has_grip(world, index, *grip) && grip->weight < 1) {
+            cs_holds_pull(world, *grip, from, to, spring_terms(world, pin, *grip));
+        } else if (has_grip(world, index, *grip)) {
+            const cs_vec3 way = cs_sub(target_of(world, *grip, to), cs_position_of(world, grip->node));
+            cs_record_set(&world->state.nodes.step[world->surface.slot_of[grip->node]],
+                          cs_scale(way, 1.0 / world->state.tick.substeps));
+        }
+    }
+}
+
+void cs_pins_aim(cs_world *world, double end) {
+    cs_holds *holds = &world->holds;
+    for (int p = holds->pins.count - 1; p >= 0; p--) {
+        cs_pin *pin = &holds->pins.items[p];
+        const bool lets_go = !pin->has_let_go && cs_is_due(pin->def->until, world->clock.now);
+        pin->has_let_go |= lets_go;
+        for (int i = 0; lets_go && i < pin->grips.count; i++) {
+            if (has_grip(world, p, pin->grips.items[i])) {
+                let_go_of(world, p, pin->grips.items[i]);
+            }
+        }
+    }
+    for (int p = 0; p < holds->pins.count; p++) {
+        const cs_pin *pin = &holds->pins.items[p];
+        if (!pin->has_let_go && (pin->def->motion || (pin->is_soft && holds->goals_are_stale))) {
+            aim_pin(world, p, end);
         }
     }
 }

@@ -52,7 +52,7 @@ static bool lies_within(const cs_selection_def *def, cs_vec3 p) {
 static cs_status choose_region(const chooser *c, const cs_selection_def *def, cs_error *error) {
     cs_box bounds = cs_box_empty();
     for (int v = 0; v < vertex_count(c); v++) {
-        const cs_vec3 p = c->surface->rest[c->cloth->vertices.first + v];
+        const cs_vec3 p = cs_start_position(c->surface, c->cloth->vertices.first + v);
         bounds = cs_box_include(bounds, p);
         if (lies_within(def, p)) {
             choose(c, v, 1);

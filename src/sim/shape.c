@@ -3,7 +3,15 @@
 #include "base/file.h"
 #include "base/rotation.h"
 
-static cs_status generate_grid(cs_arena *arena, const cs_grid_def *grid, cs_mesh *out, cs_error *error) {
+static cs_status generate(cs_arena *arena, const cs_cloth_def *cloth, cs_mesh *out, cs_error *error) {
+    if (cloth->shape == CS_SHAPE_CYLINDER) {
+        const cs_cylinder_def *tube = &cloth->cylinder;
+        return cs_mesh_cylinder(arena, tube->resolution[0], tube->resolution[1], tube->radius, tube->height,
+                                out)
+                   ? CS_OK
+                   : cs_out_of_memory(error);
+    }
+    const cs_grid_def *grid = &cloth->grid;
     const cs_vec3 across = {grid->size[0], 0, 0};
     const cs_vec3 down =
         grid->plane == CS_PLANE_XY ? (cs_vec3){0, -grid->size[1], 0} : (cs_vec3){0, 0, grid->size[1]};
@@ -34,16 +42,16 @@ static cs_status read_mesh(cs_arena *arena, const cs_scene *scene, const cs_mesh
 
 cs_status cs_shape_load(cs_arena *arena, const cs_scene *scene, const cs_cloth_def *cloth, cs_mesh *out,
                         cs_warnings *warnings, cs_error *error) {
-    const double farthest = 2e9;
-    CS_TRY(cloth->shape == CS_SHAPE_GRID ? generate_grid(arena, &cloth->grid, out, error)
+
+    CS_TRY(cloth->shape != CS_SHAPE_MESH ? generate(arena, cloth, out, error)
                                          : read_mesh(arena, scene, &cloth->mesh, out, warnings, error));
     const cs_quat rotation = cs_quat_from_angles(cloth->transform.rotate);
     for (int v = 0; v < out->vertex_count; v++) {
         const cs_vec3 scaled = cs_scale_axes(out->positions[v], cloth->transform.scale);
         out->positions[v] = cs_add(cs_rotate(rotation, scaled), cloth->transform.translate);
-        if (!(cs_length(out->positions[v]) <= farthest)) {
+        if (!(cs_length(out->positions[v]) <= CS_FARTHEST_START)) {
             return cs_refuse(error, "transform: leaves vertex %d more than the limit of %g m from the origin",
-                             v, farthest);
+                             v, CS_FARTHEST_START);
         }
     }
     return CS_OK;

@@ -1,142 +1,154 @@
-/* The world as a frame: in the input's order, with nothing of patches or slots. */
 #include "base/bytes.h"
-#include "base/elementary.h"
-#include "mesh/topology.h"
 #include "sim/world.h"
 
 #include <xxhash.h>
 
-/* A vertex's anchor, offset and step. */
-enum { HASHED_BYTES = 9 * sizeof(float) };
+/* Of a vertex or a ball: its anchor, offset and step, its health and its burn. */
+enum { HASHED_BYTES = 11 * sizeof(float) };
 
-static int count_pinned(const cs_world *world, const cs_cloth *cloth) {
-    const cs_surface *s = &world->surface;
-    int pinned = 0;
-    for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
-        pinned += s->node_of[v] >= 0 && world->state.nodes.offset[s->slot_of[s->node_of[v]]].w == 0;
-    }
-    return pinned;
+/* Reserving may move an array, but keeps what the frame had in it. */
+static void point_frame_at_arrays(cs_snapshot *shot) {
+    cs_frame *frame = &shot->frame;
+    frame->positions = (const double *)shot->positions;
+    frame->velocities = shot->velocities;
+    frame->strain = shot->strain;
+    frame->health = shot->health;
+    frame->burn = shot->burn;
+    frame->source = shot->source;
+    frame->cloth = shot->cloth;
 }
 
-static cs_cloth_info describe_cloth(const cs_world *world, const cs_cloth *cloth, int *scratch) {
-    const cs_surface *s = &world->surface;
-    const cs_material_def *material = &cloth->def->material;
-    const double weight = material->density * cs_length(world->def->gravity);
-    cs_cloth_info info = {
-        .name = cloth->name,
-        .first_vertex = cloth->vertices.first,
-        .vertices = cloth->vertices.end - cloth->vertices.first,
-        .triangles = cloth->triangles.end - cloth->triangles.first,
-        .links = cloth->links.end - cloth->links.first,
-        .pinned = count_pinned(world, cloth),
-        .pieces = cs_surface_count_pieces(s, cloth->triangles, scratch),
-        .closed = true,
-        .spacing = cloth->spacing,
-        .bending_length = weight > 0 && !cloth->def->sticks ? cs_pow(material->bend / weight, 1.0 / 3) : 0};
-    for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
-        info.area += s->area[t];
-        info.closed = info.closed && (s->shell[t] >= 0 || cs_is_collapsed(cs_triangle_nodes(s, t)));
-    }
-    info.mass = material->density * info.area;
-    double simulated = 0;
-    for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
-        simulated += s->mass[v];
-    }
-    info.added_mass = simulated > info.mass * (1 + 1e-9) ? simulated - info.mass : 0;
-    return info;
-}
-
-static void describe_cloths(cs_world *world, int *scratch) {
-    cs_metrics *metrics = &world->snapshot.frame.metrics;
-    for (int c = 0; c < world->surface.cloth_count; c++) {
-        const cs_cloth_info info = world->snapshot.cloths[c] =
-            describe_cloth(world, &world->surface.cloths[c], scratch);
-        metrics->vertices += info.vertices;
-        metrics->triangles += info.triangles;
-        metrics->links += info.links;
-        metrics->pieces += info.pieces;
-        metrics->area += info.area;
-        metrics->mass += info.mass;
-    }
+bool cs_snapshot_make_room(cs_world *world) {
+    cs_arena *arena = &world->arena;
+    cs_snapshot *shot = &world->snapshot;
+    const ptrdiff_t count = world->surface.vertex_count;
+    const ptrdiff_t hashed = (count + world->balls.count) * HASHED_BYTES,
+                    corners = 12 * (ptrdiff_t)world->surface.triangle_count;
+    const bool made = cs_reserve(arena, shot->positions, count) &&
+                      cs_reserve(arena, shot->velocities, 3 * count) &&
+                      cs_reserve(arena, shot->strain, count) && cs_reserve(arena, shot->health, count) &&
+                      cs_reserve(arena, shot->burn, count) && cs_reserve(arena, shot->source, count) &&
+                      cs_reserve(arena, shot->cloth, count) && cs_reserve(arena, shot->pieces, count) &&
+                      cs_reserve(arena, shot->hashed, hashed > corners ? hashed : corners);
+    point_frame_at_arrays(shot);
+    return made;
 }
 
 bool cs_snapshot_create(cs_world *world) {
     const cs_surface *s = &world->surface;
+    const int balls = world->balls.count;
     cs_arena *arena = &world->arena;
     cs_snapshot *shot = &world->snapshot;
-    *shot = (cs_snapshot){.cloths = cs_new(arena, cs_cloth_info, s->cloth_count),
-                          .positions = cs_new(arena, cs_vec3, s->vertex_count),
-                          .velocities = cs_new(arena, float, 3 * s->vertex_count),
-                          .strain = cs_new(arena, float, s->vertex_count),
-                          .health = cs_new(arena, float, s->vertex_count),
-                          .burn = cs_new(arena, float, s->vertex_count),
-                          .source = cs_new(arena, int, s->vertex_count),
-                          .face = cs_new(arena, int, s->triangle_count),
-                          .hashed = cs_arena_allocate(arena, s->vertex_count, HASHED_BYTES)};
-    if (arena->failed) {
-        return false;
-    }
+    shot->cloths = cs_new(arena, cs_cloth_info, s->cloth_count);
+    shot->triangles = cs_new(arena, int, 3 * s->triangle_count);
+    shot->face = cs_new(arena, int, s->triangle_count);
+    shot->ball_positions = cs_new(arena, cs_vec3, balls);
+    shot->ball_velocities = cs_new(arena, float, 3 * balls);
+    shot->ball_radii = cs_new(arena, float, balls);
+    shot->changes = -1;
     shot->frame = (cs_frame){.cloth_count = s->cloth_count,
                              .cloths = shot->cloths,
-                             .vertex_count = s->vertex_count,
-                             .positions = (const double *)shot->positions,
-                             .velocities = shot->velocities,
-                             .strain = shot->strain,
-                             .health = shot->health,
-                             .burn = shot->burn,
-                             .source = shot->source,
-                             .cloth = s->cloth_of,
-                             .triangle_count = s->triangle_count,
-                             .triangles = s->corner_vertices,
+                             .triangles = shot->triangles,
                              .face = shot->face,
                              .face_count = s->triangle_count,
                              .uv_count = s->uv_count,
                              .uvs = (const float *)s->uvs,
-                             .face_uvs = s->corner_uvs};
-    describe_cloths(world, shot->source);
-    for (int v = 0; v < s->vertex_count; v++) {
-        shot->health[v] = 1;
-        shot->source[v] = v;
+                             .face_uvs = s->corner_uvs,
+                             .ball_count = balls,
+                             .ball_positions = (const double *)shot->ball_positions,
+                             .ball_velocities = shot->ball_velocities,
+                             .ball_radii = shot->ball_radii,
+                             .ball_group = world->balls.group_of,
+                             .probe_count = world->def->output.probes.count,
+                             .probes = shot->probes};
+    if (arena->failed || !cs_snapshot_make_room(world)) {
+        return false;
     }
-    for (int t = 0; t < s->triangle_count; t++) {
-        shot->face[t] = t;
+    for (int c = 0; c < s->cloth_count; c++) {
+        shot->cloths[c] = cs_metrics_describe(world, &s->cloths[c]);
     }
     cs_snapshot_take(world);
     return true;
+}
+
+static void read_topology(cs_world *world) {
+    const cs_surface *s = &world->surface;
+    cs_snapshot *shot = &world->snapshot;
+    cs_frame *frame = &shot->frame;
+    for (; frame->vertex_count < s->vertex_count; frame->vertex_count++) {
+        shot->source[frame->vertex_count] = s->source[frame->vertex_count];
+        shot->cloth[frame->vertex_count] = s->cloth_of[frame->vertex_count];
+    }
+    uint8_t *hashed = shot->hashed;
+    frame->triangle_count = 0;
+    for (int t = 0; t < s->triangle_count; t++) {
+        for (int k = 0; k < 3 && !s->is_gone[t]; k++) {
+            shot->triangles[3 * frame->triangle_count + k] = s->corner_vertices[3 * t + k];
+            hashed = cs_put_uint32(hashed, (uint32_t)s->corner_vertices[3 * t + k]);
+        }
+        if (!s->is_gone[t]) {
+            shot->face[frame->triangle_count++] = t;
+        }
+    }
+    shot->topology_hash = XXH3_64bits(shot->hashed, (size_t)(hashed - shot->hashed));
+    shot->changes = s->changes;
+    cs_metrics_count(world);
 }
 
 static uint8_t *put_record(uint8_t *at, cs_record record) {
     return cs_put_float(cs_put_float(cs_put_float(at, record.x), record.y), record.z);
 }
 
-/* A vertex without a node stays where it started. */
-static void read_vertex(const cs_world *world, int vertex) {
-    const cs_snapshot *shot = &world->snapshot;
+/* Returns the byte after what it hashed. */
+static uint8_t *read_slot(const cs_world *world, int slot, cs_vec3 *position, float *velocity,
+                          uint8_t *hashed) {
     const cs_nodes *nodes = &world->state.nodes;
-    const int node = world->surface.node_of[vertex];
-    if (node < 0) {
-        shot->positions[vertex] = world->surface.rest[vertex];
-        return;
-    }
-    const int slot = world->surface.slot_of[node];
     const cs_record step = nodes->step[slot];
     const float over_h = world->state.tick.over_h;
-    shot->positions[vertex] = cs_node_position(nodes, slot);
-    shot->velocities[3 * vertex] = step.x * over_h;
-    shot->velocities[3 * vertex + 1] = step.y * over_h;
-    shot->velocities[3 * vertex + 2] = step.z * over_h;
-    put_record(put_record(put_record(shot->hashed + (size_t)vertex * HASHED_BYTES, nodes->anchor[slot]),
-                          nodes->offset[slot]),
-               step);
+    *position = cs_node_position(nodes, slot);
+    velocity[0] = step.x * over_h;
+    velocity[1] = step.y * over_h;
+    velocity[2] = step.z * over_h;
+    return put_record(put_record(put_record(hashed, nodes->anchor[slot]), nodes->offset[slot]), step);
+}
+
+/* A vertex without a node stays where it started. */
+static uint8_t *read_vertex(const cs_world *world, int vertex, uint8_t *hashed) {
+    const cs_snapshot *shot = &world->snapshot;
+    const cs_surface *s = &world->surface;
+    const int node = s->node_of[vertex];
+    if (node < 0) {
+        shot->positions[vertex] = cs_start_position(s, vertex);
+        shot->health[vertex] = 1;
+        return hashed;
+    }
+    hashed =
+        read_slot(world, s->slot_of[node], &shot->positions[vertex], &shot->velocities[3 * vertex], hashed);
+    shot->burn[vertex] = (float)cs_burn_of(s, node, shot->frame.time);
+    shot->health[vertex] = (1 - s->condition[node].damage) * (1 - shot->burn[vertex]);
+    return cs_put_float(cs_put_float(hashed, shot->health[vertex]), shot->burn[vertex]);
 }
 
 void cs_snapshot_take(cs_world *world) {
-    cs_frame *frame = &world->snapshot.frame;
+    cs_snapshot *shot = &world->snapshot;
+    cs_frame *frame = &shot->frame;
     frame->number = world->clock.frame;
-    frame->time = cs_frame_time(world, frame->number);
-    for (int v = 0; v < frame->vertex_count; v++) {
-        read_vertex(world, v);
+    frame->time = world->clock.now;
+    if (shot->changes != world->surface.changes) {
+        read_topology(world);
     }
-    frame->metrics.hash = XXH3_64bits(world->snapshot.hashed, (size_t)frame->vertex_count * HASHED_BYTES);
+    uint8_t *hashed = shot->hashed;
+    for (int v = 0; v < frame->vertex_count; v++) {
+        hashed = read_vertex(world, v, hashed);
+    }
+    for (int ball = 0; ball < frame->ball_count; ball++) {
+        const int slot = world->balls.slot_of[ball];
+        hashed =
+            read_slot(world, slot, &shot->ball_positions[ball], &shot->ball_velocities[3 * ball], hashed);
+        shot->ball_radii[ball] = world->state.nodes.body[slot].x;
+    }
+    frame->metrics.hash =
+        XXH3_64bits_withSeed(shot->hashed, (size_t)(hashed - shot->hashed), shot->topology_hash);
     cs_metrics_measure(world);
+    cs_probes_read(world);
 }

@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 #include "base/sets.h"
-#include "mesh/topology.h"
+
 #include "sim/shape.h"
 
 static bool reserve(cs_arena *arena, cs_surface *s, const cs_mesh *mesh) {
@@ -82,12 +82,32 @@ static cs_status add_cloth(cs_arena *arena, cs_arena *scratch, const cs_scene *s
     return CS_OK;
 }
 
-/* Gives each node a third of its triangles' mass. `shortest` has room for every triangle. */
+void cs_surface_deal_mass(cs_surface *s, const cs_cloth *cloth) {
+    /* A node whose triangles have no area would take any force without limit. */
+    const double least_area = 1e-3 * cloth->spacing * cloth->spacing;
+    for (int c = 3 * cloth->triangles.first; c < 3 * cloth->triangles.end; c++) {
+        s->corner_mass[c] =
+            cs_takes_part(s, c / 3)
+                ? (float)(cloth->def->material.density * cs_max(s->area[c / 3], least_area) / 3)
+                : 0;
+    }
+}
+
+double cs_surface_weigh(const cs_surface *s, int node) {
+    double mass = 0;
+    CS_FOR_EACH_CORNER(corner, s->fans, node) {
+        mass += s->corner_mass[corner];
+    }
+    return mass;
+}
+
+/* `shortest` has room for every triangle. */
 static cs_status measure_cloth(cs_surface *s, cs_cloth *cloth, double *shortest, cs_error *error) {
     int measured = 0;
+    cloth->bounds = cs_box_empty();
     for (int t = cloth->triangles.first; t < cloth->triangles.end; t++) {
         const int *n = cs_triangle_nodes(s, t);
-        if (cs_is_collapsed(n)) {
+        if (!cs_takes_part(s, t)) {
             continue;
         }
         s->area[t] = cs_length(cs_area_normal(s->rest[n[0]], s->rest[n[1]], s->rest[n[2]])) / 2;
@@ -96,32 +116,32 @@ static cs_status measure_cloth(cs_surface *s, cs_cloth *cloth, double *shortest,
             const double length = cs_distance(s->rest[n[(k + 1) % 3]], s->rest[n[(k + 2) % 3]]);
             s->edge_length[3 * t + k] = (float)length;
             shortest[measured] = cs_min(shortest[measured], length);
-            s->mass[n[k]] += cloth->def->material.density * s->area[t] / 3;
+            cloth->bounds = cs_box_include(cloth->bounds, s->rest[n[k]]);
         }
         measured += s->area[t] > 1e-9 * shortest[measured] * shortest[measured];
     }
     if (measured == 0) {
         return cs_refuse(error, "%s: has no triangle with any area%s", cloth->place,
-                         cs_is_given(cloth->def->mesh.weld) && cloth->def->mesh.weld > 0
-                             ? "; is mesh.weld too large?"
-                             : "");
+                         cloth->def->mesh.weld > 0 ? "; is mesh.weld too large?" : "");
     }
     cloth->spacing = cs_median(shortest, measured);
     if (cloth->spacing < 1e-6 || cloth->spacing > 1e6) {
         return cs_refuse(error, "%s: its edges are about %.3g m long; expected 1e-6 to 1e6 m", cloth->place,
                          cloth->spacing);
     }
-    /* A node whose triangles have no area would take any force without limit. */
-    const double lightest = 1e-3 * cloth->def->material.density * cloth->spacing * cloth->spacing;
-    for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
-        s->mass[v] = cs_is_node(s, v) ? cs_max(s->mass[v], lightest) : 0;
-    }
     return CS_OK;
 }
 
 static cs_status measure(cs_arena *arena, cs_arena *scratch, cs_surface *s, cs_error *error) {
+    s->input_count = s->vertex_count;
+    s->source = cs_new(arena, int, s->vertex_count);
     s->slot_of = cs_new(arena, int, s->vertex_count);
     s->mass = cs_new(arena, double, s->vertex_count);
+    s->condition = cs_new(arena, cs_condition, s->vertex_count);
+    s->corner_mass = cs_new(arena, float, 3 * s->triangle_count);
+    s->is_cracked = cs_new(arena, bool, 3 * s->triangle_count);
+    s->is_gone = cs_new(arena, bool, s->triangle_count);
+    s->is_opened = cs_new(arena, bool, s->triangle_count);
     s->around = cs_new(arena, int, 3 * s->triangle_count);
     s->edge_length = cs_new(arena, float, 3 * s->triangle_count);
     s->area = cs_new(arena, double, s->triangle_count);
@@ -129,10 +149,15 @@ static cs_status measure(cs_arena *arena, cs_arena *scratch, cs_surface *s, cs_e
     s->outward = cs_new(arena, signed char, s->triangle_count);
     double *shortest = cs_new(scratch, double, s->triangle_count);
     if (arena->failed || !shortest ||
+        !cs_find_fans(arena, s->corner_nodes, s->triangle_count, s->vertex_count, &s->fans) ||
         !cs_find_edge_rings(s->corner_nodes, s->triangle_count, s->vertex_count, s->around) ||
         !cs_find_closed_shells(s->rest, s->corner_nodes, s->around, s->triangle_count, s->shell,
                                s->outward)) {
         return cs_out_of_memory(error);
+    }
+    for (int v = 0; v < s->vertex_count; v++) {
+        s->source[v] = v;
+        s->condition[v] = (cs_condition){.catches = INFINITY, .pin = CS_NO_PIN, .burn_stage = CS_UNBURNT};
     }
     for (int c = 0; c < s->cloth_count; c++) {
         CS_TRY(measure_cloth(s, &s->cloths[c], shortest, error));
@@ -157,23 +182,44 @@ cs_status cs_surface_build(cs_arena *arena, const cs_scene *scene, cs_surface *s
     }
     status = status == CS_OK ? measure(arena, &scratch, surface, error) : status;
     cs_arena_release(&scratch);
-    return status;
+    return status == CS_OK ? cs_surface_read_starts(arena, scene, surface, error) : status;
 }
 
-int cs_surface_count_pieces(const cs_surface *surface, cs_range triangles, int *scratch) {
-    const int *nodes = surface->corner_nodes;
+int cs_surface_find_pieces(const cs_surface *s, cs_range triangles, int *sets) {
+    const int *nodes = s->corner_nodes;
     for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
-        scratch[nodes[c]] = nodes[c];
-    }
-    for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
-        cs_sets_join(scratch, nodes[c], nodes[cs_next_corner(c)]);
+        sets[nodes[c]] = -1;
     }
     int pieces = 0;
     for (int c = 3 * triangles.first; c < 3 * triangles.end; c++) {
-        if (scratch[nodes[c]] == nodes[c]) {
-            scratch[nodes[c]] = -1; /* counted */
+        if (s->is_gone[c / 3]) {
+            continue;
+        }
+        if (sets[nodes[c]] < 0) {
+            sets[nodes[c]] = nodes[c];
             pieces++;
+        }
+        if (c % 3 > 0 && cs_sets_leader(sets, nodes[c]) != cs_sets_leader(sets, nodes[c - 1])) {
+            cs_sets_join(sets, nodes[c], nodes[c - 1]);
+            pieces--;
         }
     }
     return pieces;
+}
+
+int cs_surface_add_twin(cs_arena *arena, cs_surface *s, int vertex) {
+    const int twin = s->vertex_count, count = twin + 1;
+    if (!(cs_reserve(arena, s->rest, count) && cs_reserve(arena, s->cloth_of, count) &&
+          cs_reserve(arena, s->source, count) && cs_reserve(arena, s->node_of, count) &&
+          cs_reserve(arena, s->slot_of, count) && cs_reserve(arena, s->mass, count) &&
+          cs_reserve(arena, s->condition, count) && cs_reserve(arena, s->fans.first, count))) {
+        return -1;
+    }
+    s->rest[twin] = s->rest[vertex];
+    s->cloth_of[twin] = s->cloth_of[vertex];
+    s->source[twin] = s->source[vertex];
+    s->condition[twin] = s->condition[vertex];
+    s->node_of[twin] = twin;
+    s->fans.first[twin] = -1;
+    return s->vertex_count++;
 }

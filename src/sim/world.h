@@ -1,59 +1,49 @@
-/* The world's parts, and the stages that build and step them. Each stage's comment names its file. */
+/* The world's parts. Each has a header of its own, with the stages that build and step it.
+ *
+ * Between ticks, a stage that runs out of memory stops short and leaves `arena.failed` set. The step then
+ * fails. */
 #ifndef CS_SIM_WORLD_H
 #define CS_SIM_WORLD_H
 
-#include "backend/cpu.h"
-#include "scene/solid.h"
-#include "sim/selection.h"
-#include "sim/stiffness.h"
-
-/* No tick is longer, and with `auto` no substep. It bounds the error in time, however soft the cloth. */
-#define CS_TICK_SECONDS (1.0 / 1200)
-
-/* A frame is a whole number of ticks, and a tick of substeps. Scripts act, and topology changes, between
- * ticks. */
-typedef struct {
-    int frame;
-    int substeps, ticks; /* in a frame */
-    double h;            /* the substep, s */
-} cs_clock;
-
-/* What was found out about a cloth at the start. */
-typedef struct {
-    double sliver_limit;
-    cs_vibration vibration;
-    double stick_load; /* 1/m: a hanging stick's strain is this times g h^2 */
-} cs_cloth_limits;
-
-typedef struct {
-    const cs_motion_def *motion;
-    cs_selection held;
-} cs_pin;
-
-/* The arrays behind the frame, and what measuring it needs. */
-typedef struct {
-    cs_frame frame;
-    cs_cloth_info *cloths;
-    cs_vec3 *positions;
-    float *velocities, *strain, *health, *burn;
-    int *source, *face;
-    uint8_t *hashed;
-} cs_snapshot;
+#include "contact/contact.h"
+#include "sim/balls.h"
+#include "sim/clock.h"
+#include "sim/cuts.h"
+#include "sim/fire.h"
+#include "sim/holds.h"
+#include "sim/obstacles.h"
+#include "sim/parting.h"
+#include "sim/pressure.h"
+#include "sim/snapshot.h"
+#include "sim/tethers.h"
+#include "sim/timeline.h"
+#include "sim/winds.h"
 
 struct cs_world {
     cs_arena arena;
-    cs_scene *scene; /* a copy of its own */
-    cs_description *def;
+    cs_scene *scene;     /* as it starts, with its camera filled in */
+    cs_scene *live;      /* a second copy, which `set` changes */
+    cs_description *def; /* the live one's */
+    cs_camera_def given_camera;
     cs_options options; /* without `simd`, which is the caller's text */
     cs_warnings warnings;
 
     cs_surface surface;
     cs_cloth_limits *limits;
-    CS_LIST(cs_pin) pins;
-    cs_solid *solids; /* of each collider */
+    cs_holds holds;
+    cs_tethers tethers;
+    cs_parting parting;
+    cs_blades blades;
+    cs_fire fire;
+    cs_vessel *vessels; /* of each chamber */
+    cs_balls balls;
+    cs_solid *solids;  /* of each collider */
+    cs_eddies *eddies; /* of each wind */
+    cs_timeline timeline;
 
     cs_state state;
     cs_cpu cpu;
+    cs_contact contact;
     cs_clock clock;
 
     cs_timing timing;
@@ -65,36 +55,23 @@ struct cs_world {
 /* assemble.c: from the scene to a state that is ready to step. */
 cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error);
 
-/* pins.c */
-cs_status cs_pins_select(cs_world *world, cs_error *error);
-void cs_pins_hold(cs_world *world);
-/* Gives moving pins the step that takes them to where they should be at `time`, in the tick's substeps. */
-void cs_pins_aim(cs_world *world, double time);
+/* step.c */
+cs_status cs_world_take_frame(cs_world *world, cs_error *error);
 
-/* sticks.c. The first is false when out of memory. */
-bool cs_sticks_prepare(cs_world *world);
-void cs_sticks_set_stiffness(cs_world *world, const cs_cloth *cloth);
-
-/* obstacles.c: fills in the tick's obstacles for `substeps` substeps from `time` on. */
-void cs_obstacles_pose(cs_world *world, double time, int substeps);
-
-/* clock.c: chooses the substep, and sets every constant that depends on it. */
-cs_status cs_clock_plan(cs_world *world, cs_error *error);
-/* The omega^2 that needs no more substeps than CS_TICK_SECONDS gives anyway. */
-double cs_clock_slow_enough(const cs_material_def *material);
-
-/* snapshot.c. The first is false when out of memory. */
-bool cs_snapshot_create(cs_world *world);
-void cs_snapshot_take(cs_world *world);
-
-/* metrics.c: those that change from frame to frame. The snapshot has its positions and velocities. */
-void cs_metrics_measure(cs_world *world);
-
-/* framing.c: fills in what the scene leaves out of its camera. */
+/* framing.c: fills in what the scene leaves out of its camera, from the snapshot. */
 void cs_camera_frame_scene(cs_world *world);
 
 static inline double cs_frame_time(const cs_world *world, int frame) {
     return frame / world->def->fps;
+}
+
+/* Where a node is now. */
+static inline cs_vec3 cs_position_of(const cs_world *world, int node) {
+    return cs_node_position(&world->state.nodes, world->surface.slot_of[node]);
+}
+
+static inline cs_patch *cs_patch_at(const cs_world *world, int node) {
+    return &world->state.patches[world->state.block_patch[world->surface.slot_of[node] / CS_BATCH]];
 }
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#define FOR_EACH_PART(at) for (int at = 0; (at) < CS_BATCH; (at) += CS_LANES)
+#define FOR_EACH_PART(at) for (int(at) = 0; (at) < CS_BATCH; (at) += CS_LANES)
 #define UNROLLED _Pragma("GCC unroll 6")
 
 typedef struct {
@@ -46,6 +46,15 @@ CS_KERNEL void store_rows(float *x, int at, lane3 values) {
     store_row(x, at, values.x);
     store_row(x, CS_BATCH + at, values.y);
     store_row(x, 2 * CS_BATCH + at, values.z);
+}
+
+/* Sums are kept lane by lane and joined at the end, which is the same order at every width. */
+CS_KERNEL float row_total(const cs_row sums) {
+    float sum = 0;
+    for (int l = 0; l < CS_BATCH; l++) {
+        sum += sums[l];
+    }
+    return sum;
 }
 
 #if CS_LANES == 1

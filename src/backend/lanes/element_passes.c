@@ -1,7 +1,6 @@
 /* The passes over a patch's elements. */
 #include "backend/lanes/elements.h"
 #include "backend/lanes/path.h"
-#include "kernels/stick.h"
 
 /* The forces of a whole batch. */
 typedef struct {
@@ -71,15 +70,18 @@ static void add_membrane_forces(cs_task task) {
 
 void ON_PATH(add_forces)(cs_task task) {
     add_membrane_forces(task);
+    add_group_forces(task, CS_SPRING, task.state->nodes.force);
     if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
         add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
         add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);
+        add_group_forces(task, CS_WALL, task.state->nodes.bulge);
     }
 }
 
 /* Moves are added, not stored, so that an empty lane cannot undo another's. */
 void ON_PATH(project_sticks)(cs_task task) {
     const cs_group group = task.patch->groups[CS_STICK][task.stage];
+    const cs_stick_constants shares = task.cloth->sticks;
     cs_record *offsets = task.state->nodes.offset;
     for (int batch = 0; batch < group.batch_count; batch++) {
         const cs_stick_batch *sticks = (const cs_stick_batch *)group.batches + batch;
@@ -89,7 +91,8 @@ void ON_PATH(project_sticks)(cs_task task) {
             const lane3 span =
                 lane3_add(load_rows((const float *)sticks->anchored_span, at), lane3_sub(b.xyz, a.xyz));
             const stick_moves moves =
-                stick_correction(span, load_row(sticks->rest, at), load_row(sticks->stiffness, at), a.w, b.w);
+                stick_correction(span, load_row(sticks->rest, at),
+                                 stick_share(load_row(sticks->strength, at), shares), a.w, b.w);
             add_to_nodes(offsets, refs_a, at, moves.a);
             add_to_nodes(offsets, refs_b, at, moves.b);
         }
@@ -107,11 +110,13 @@ static void read_membrane_anchors(const cs_record *anchors, const cs_group *grou
     }
 }
 
-static void read_stick_anchors(const cs_record *anchors, const cs_group *group) {
+/* Both kinds of link begin with their anchored span. */
+static void read_link_anchors(const cs_record *anchors, const cs_group *group, cs_element_kind kind) {
     for (int batch = 0; batch < group->batch_count; batch++) {
+        float *span = (float *)group->batches + (size_t)batch * cs_batch_size(kind) / sizeof(float);
         FOR_EACH_PART(at) {
             const batch_part part = {group, batch, at};
-            store_rows((float *)((cs_stick_batch *)group->batches)[batch].anchored_span, at,
+            store_rows(span, at,
                        lane3_sub(load_corner(anchors, part, 2, 1), load_corner(anchors, part, 2, 0)));
         }
     }
@@ -120,6 +125,44 @@ static void read_stick_anchors(const cs_record *anchors, const cs_group *group) 
 void ON_PATH(read_anchors)(cs_task task) {
     for (int stage = 0; stage < CS_STAGES; stage++) {
         read_membrane_anchors(task.state->nodes.anchor, &task.patch->groups[CS_MEMBRANE][stage]);
-        read_stick_anchors(task.state->nodes.anchor, &task.patch->groups[CS_STICK][stage]);
+        read_link_anchors(task.state->nodes.anchor, &task.patch->groups[CS_STICK][stage], CS_STICK);
+        read_link_anchors(task.state->nodes.anchor, &task.patch->groups[CS_SPRING][stage], CS_SPRING);
+    }
+}
+
+/* Of the edges that face each corner: length over rest length. False if none is past the limit. */
+CS_KERNEL bool measure_stretch(const cs_nodes *nodes, batch_part part, float limit, cs_row stretch[3]) {
+    const cs_face_batch *faces = (const cs_face_batch *)part.group->batches + part.batch;
+    lane3 corner[3];
+    load_relative_corners(nodes->anchor, nodes->offset, part, 3, corner);
+    lane most = lane_of(0.0f);
+    UNROLLED for (int k = 0; k < 3; k++) {
+        const lane edge = lane3_length(lane3_sub(corner[(k + 1) % 3], corner[(k + 2) % 3])) *
+                          load_row(faces->over_length[k], part.at);
+        store_row(stretch[k], part.at, edge);
+        most = lane_max(most, edge);
+    }
+    return any_lane(lane_less(lane_of(limit), most));
+}
+
+/* A maximum is the same in any order. */
+void ON_PATH(find_overstrain)(cs_task task) {
+    const cs_group group = task.patch->groups[CS_FACE][task.stage];
+    const cs_nodes nodes = task.state->nodes;
+    const float limit = task.cloth->tearing_stretch;
+    for (int batch = 0; limit > 0 && batch < group.batch_count; batch++) {
+        cs_row stretch[3];
+        bool is_over = false;
+        FOR_EACH_PART(at) {
+            is_over |= measure_stretch(&nodes, (batch_part){&group, batch, at}, limit, stretch);
+        }
+        for (int k = 0; is_over && k < 3; k++) {
+            for (int l = 0; l < CS_BATCH; l++) {
+                const float a = stretch[(k + 1) % 3][l], b = stretch[(k + 2) % 3][l], most = a > b ? a : b;
+                float *noted = &nodes.stretch[group.slots[3 * batch + k][l]];
+                *noted = most > limit && most > *noted ? most : *noted;
+            }
+        }
+        task.patch->overstrained |= is_over;
     }
 }

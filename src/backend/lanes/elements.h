@@ -3,6 +3,7 @@
 #define CS_BACKEND_LANES_ELEMENTS_H
 
 #include "backend/lanes/access.h"
+#include "kernels/pressure.h"
 
 /* The lanes at..at + CS_LANES - 1 of a batch. */
 typedef struct {
@@ -83,6 +84,21 @@ CS_KERNEL bending_response evaluate_bending(const cs_record *anchors, const cs_r
     return bending_forces(shape, stencil, previous, c);
 }
 
+/* ---- Springs ---- */
+
+CS_KERNEL cs_spring_batch *spring_of(batch_part part) {
+    return (cs_spring_batch *)part.group->batches + part.batch;
+}
+
+CS_KERNEL spring_response evaluate_spring(const cs_record *offsets, batch_part part, cs_spring_constants c) {
+    const cs_spring_batch *b = spring_of(part);
+    const spring_shape shape = {load_row(b->rest, part.at), load_row(b->down, part.at),
+                                load_row(b->strength, part.at)};
+    const lane3 moved = lane3_sub(load_corner(offsets, part, 2, 1), load_corner(offsets, part, 2, 0));
+    return spring_force(shape, lane3_add(load_rows((const float *)b->anchored_span, part.at), moved),
+                        load_row(b->previous, part.at), c);
+}
+
 /* ---- The forces of any kind, as a substep takes them ---- */
 
 typedef struct {
@@ -117,12 +133,36 @@ CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part, const 
     return (corner_forces){{f.at[0], f.at[1], f.at[2]}};
 }
 
+CS_KERNEL corner_forces step_spring(const cs_nodes *nodes, batch_part part, const cs_cloth_constants *cloth) {
+    const spring_response r = evaluate_spring(nodes->offset, part, cloth->springs);
+    store_row(spring_of(part)->previous, part.at, r.length);
+    return (corner_forces){{r.on_first, lane3_negate(r.on_first)}};
+}
+
+/* A wall's "forces" are for a pressure of 1 Pa. */
+CS_KERNEL corner_forces step_wall(const cs_nodes *nodes, batch_part part) {
+    const cs_wall_batch *b = (const cs_wall_batch *)part.group->batches + part.batch;
+    lane3 corner[3];
+    load_relative_corners(nodes->anchor, nodes->ahead, part, 3, corner);
+    const lane3 bulge = wall_bulge(lane3_cross(corner[1], corner[2]), load_row(b->outward, part.at));
+    return (corner_forces){{bulge, bulge, bulge}};
+}
+
 /* Also records the element's strain as the previous one. */
 CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
                                      const cs_cloth_constants *cloth) {
-    return kind == CS_MEMBRANE  ? step_membrane(measure_membrane(nodes->offset, part), part, cloth)
-           : kind == CS_BENDING ? step_bending(nodes, part, cloth)
-                                : step_face(nodes, part, cloth);
+    switch (kind) {
+    case CS_MEMBRANE:
+        return step_membrane(measure_membrane(nodes->offset, part), part, cloth);
+    case CS_SPRING:
+        return step_spring(nodes, part, cloth);
+    case CS_BENDING:
+        return step_bending(nodes, part, cloth);
+    case CS_WALL:
+        return step_wall(nodes, part);
+    default:
+        return step_face(nodes, part, cloth);
+    }
 }
 
 #endif

@@ -1,7 +1,7 @@
-/* The passes over a patch's own nodes. */
-#include "backend/lanes/obstacles.h"
+/* The passes that move a patch's own nodes by the forces on them. */
 #include "backend/lanes/path.h"
-#include "kernels/stick.h"
+#include "backend/lanes/winds.h"
+#include "kernels/pressure.h"
 
 /* A force that is held for k substeps is taken at the mean position of those k. That makes it a leapfrog step
  * of length k h, which is as stable as any, and unlike an impulse every k substeps it leaves resting cloth
@@ -11,27 +11,57 @@ void ON_PATH(look_ahead)(cs_task task) {
         return;
     }
     const cs_nodes nodes = task.state->nodes;
-    const lane lead = lane_of(0.5f * (float)(task.cloth->slow_interval - 1));
-    const lane3 wind = lane3_of(task.state->tick.wind);
+    const cs_cloth_constants cloth = *task.cloth;
+    const lane lead = lane_of(0.5f * (float)(cloth.slow_interval - 1));
     const lane to_flow = lane_of(-task.state->tick.over_h), zero = lane_of(0.0f);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
             const lane3 step = load_run(nodes.step + slot, at).xyz;
-            store_run(nodes.ahead + slot, at,
-                      lane3_add_scaled(load_run(nodes.offset + slot, at).xyz, step, lead), zero);
-            if (task.cloth->has[CS_FACE]) {
-                store_run(nodes.flow + slot, at, lane3_add_scaled(wind, step, to_flow), zero);
+            const lane3 ahead = lane3_add_scaled(load_run(nodes.offset + slot, at).xyz, step, lead);
+            store_run(nodes.ahead + slot, at, ahead, zero);
+            lane3 force = lane3_zero();
+            if (cloth.has[CS_FACE] || cloth.is_balls) {
+                const lane3 point = lane3_add(load_run(nodes.anchor + slot, at).xyz, ahead);
+                const lane3 flow = lane3_add_scaled(wind_at(&task.state->tick, point), step, to_flow);
+                store_run(nodes.flow + slot, at, flow, zero);
+                if (cloth.is_balls) {
+                    const lane4 body = load_run(nodes.body + slot, at);
+                    force = ball_drag(flow, body.xyz.x, body.w, cloth.ball);
+                }
             }
-            store_run(nodes.slow_force + slot, at, lane3_zero(), zero);
+            store_run(nodes.slow_force + slot, at, force, zero);
+            if (cloth.has[CS_WALL]) {
+                store_run(nodes.bulge + slot, at, lane3_zero(), zero);
+            }
         }
     }
 }
 
+/* The forces that few scenes have. */
+CS_KERNEL lane3 add_rare_forces(cs_task task, int slot, int at, lane3 force) {
+    const cs_nodes *nodes = &task.state->nodes;
+    if (task.cloth->has_lift) {
+        force =
+            lane3_add_scaled(force, lane3_of(task.state->tick.up), load_run(nodes->body + slot, at).xyz.y);
+    }
+    if (task.state->tick.attraction != 0) {
+        force = lane3_add(force, load_run(nodes->attraction + slot, at).xyz);
+    }
+    if (task.cloth->has[CS_WALL]) {
+        force = lane3_add_scaled(force, load_run(nodes->bulge + slot, at).xyz,
+                                 lane_of(task.state->chambers[task.patch->chamber].pressure));
+    }
+    return force;
+}
+
 void ON_PATH(advance)(cs_task task) {
     const cs_nodes nodes = task.state->nodes;
+    const cs_cloth_constants *cloth = task.cloth;
     const cs_verlet_constants verlet = task.state->tick.verlet;
-    const bool has_fast = task.cloth->has[CS_MEMBRANE], has_slow = cs_has_slow_forces(task.cloth);
-    const bool has_sticks = task.cloth->has[CS_STICK];
+    const bool has_fast = cloth->has[CS_MEMBRANE] || cloth->has[CS_SPRING] || task.patch->is_touched;
+    const bool has_slow = cs_has_slow_forces(cloth), has_sticks = cloth->has[CS_STICK],
+               is_balls = cloth->is_balls;
+    const bool has_rare = cloth->has_lift || cloth->has[CS_WALL] || task.state->tick.attraction != 0;
     const lane zero = lane_of(0.0f);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
@@ -40,79 +70,71 @@ void ON_PATH(advance)(cs_task task) {
                 force = lane3_add(force, load_run(nodes.force + slot, at).xyz);
                 store_run(nodes.force + slot, at, lane3_zero(), zero);
             }
+            if (has_rare) {
+                force = add_rare_forces(task, slot, at, force);
+            }
             const lane4 offset = load_run(nodes.offset + slot, at);
-            const lane3 step = verlet_step(load_run(nodes.step + slot, at).xyz, force, offset.w, verlet);
+            const lane3 last_step = load_run(nodes.step + slot, at).xyz;
+            const lane3 step = verlet_step(last_step, force, offset.w, verlet);
             const lane3 moved = lane3_add(offset.xyz, step);
             store_run(nodes.step + slot, at, step, zero);
             store_run(nodes.offset + slot, at, moved, offset.w);
             if (has_sticks) {
                 store_run(nodes.unprojected + slot, at, moved, offset.w);
             }
+            if (is_balls) {
+                store_run(nodes.last_step + slot, at, last_step, zero);
+            }
         }
     }
 }
 
-typedef struct {
-    lane3 offset, step;
-    lane inverse_mass;
-} moving_nodes;
-
-/* The step gains what the sticks changed. Taking it afresh from two offsets would lose gravity to rounding.
- */
-CS_KERNEL moving_nodes finish_sticks(cs_task task, int slot, int at, moving_nodes n) {
-    const cs_nodes *nodes = &task.state->nodes;
-    if (task.cloth->has_tethers) {
-        const lane4 tether = load_run(nodes->tether + slot, at);
-        lane3 pin = tether.xyz;
-        if (task.state->tick.pins_move) {
-            pin = lane3_add_scaled(pin, load_run(nodes->tether_step + slot, at).xyz,
-                                   lane_of((float)(task.substep + 1)));
-        }
-        const lane3 pulled = lane3_add(n.offset, tether_correction(lane3_sub(pin, n.offset), tether.w));
-        n.offset = lane3_select(lane_positive(n.inverse_mass), pulled, n.offset);
-    }
-    n.step = lane3_add(n.step, lane3_sub(n.offset, load_run(nodes->unprojected + slot, at).xyz));
-    return n;
+static bool holds_volume(cs_task task) {
+    return task.cloth->has[CS_WALL] && task.state->chambers[task.patch->chamber].holds_volume;
 }
 
-CS_KERNEL moving_nodes collide(const cs_obstacle *obstacle, cs_contact_constants c, lane3 anchor,
-                               moving_nodes n) {
-    const lane3 start = seen_from_obstacle(obstacle, anchor, lane3_sub(n.offset, n.step));
-    const surface_probe probe = probe_obstacle(obstacle, start);
-    const lane3 slip = slip_over_obstacle(obstacle, start, n.step);
-    const contact_depth depth = contact_depths(probe, slip, c);
-    const lane_mask touches = lane_positive(lane_min(depth.stopped + depth.lifted, n.inverse_mass));
-    if (any_lane(touches)) {
-        const lane3 correction = contact_correction(probe.normal, slip, depth.stopped, obstacle->friction);
-        const lane3 moved = lane3_add_scaled(lane3_add(n.offset, correction), probe.normal, depth.lifted);
-        n.step = lane3_select(touches, lane3_add(n.step, correction), n.step);
-        n.offset = lane3_select(touches, moved, n.offset);
-    }
-    return n;
-}
-
-void ON_PATH(settle)(cs_task task) {
-    const cs_nodes nodes = task.state->nodes;
-    const int obstacle_count = task.state->tick.obstacle_count;
-    const cs_obstacle *obstacles = &task.state->tick.obstacles[(ptrdiff_t)task.substep * obstacle_count];
-    if (!task.cloth->has[CS_STICK] && obstacle_count == 0) {
+void ON_PATH(sum_swelling)(cs_task task) {
+    if (!holds_volume(task)) {
         return;
     }
+    const cs_nodes nodes = task.state->nodes;
+    cs_row swelling = {0}, mobility = {0};
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
+            const volume_terms terms =
+                volume_terms_of(load_run(nodes.bulge + slot, at).xyz, load_run(nodes.step + slot, at).xyz,
+                                load_run(nodes.offset + slot, at).w);
+            store_row(swelling, at, load_row(swelling, at) + terms.swelling);
+            store_row(mobility, at, load_row(mobility, at) + terms.mobility);
+        }
+    }
+    task.patch->swelling[task.substep % 2] = row_total(swelling);
+    task.patch->mobility[task.substep % 2] = row_total(mobility);
+}
+
+void ON_PATH(hold_volume)(cs_task task) {
+    if (!holds_volume(task)) {
+        return;
+    }
+    const cs_nodes nodes = task.state->nodes;
+    const cs_chamber *chamber = &task.state->chambers[task.patch->chamber];
+    float swelling = 0, mobility = 0;
+    for (int p = chamber->first_patch; p < chamber->end_patch; p++) {
+        swelling += task.state->patches[p].swelling[task.substep % 2];
+        mobility += task.state->patches[p].mobility[task.substep % 2];
+    }
+    const float impulse = holding_impulse(chamber->swelling, swelling, mobility);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
             const lane4 offset = load_run(nodes.offset + slot, at);
-            moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w};
+            const lane3 change = lane3_scale(load_run(nodes.bulge + slot, at).xyz, impulse * offset.w);
+            const lane3 moved = lane3_add(offset.xyz, change);
+            store_run(nodes.step + slot, at, lane3_add(load_run(nodes.step + slot, at).xyz, change),
+                      lane_of(0.0f));
+            store_run(nodes.offset + slot, at, moved, offset.w);
             if (task.cloth->has[CS_STICK]) {
-                n = finish_sticks(task, slot, at, n);
+                store_run(nodes.unprojected + slot, at, moved, offset.w);
             }
-            if (obstacle_count > 0) {
-                const lane3 anchor = load_run(nodes.anchor + slot, at).xyz;
-                for (int i = 0; i < obstacle_count; i++) {
-                    n = collide(&obstacles[i], task.cloth->contact, anchor, n);
-                }
-            }
-            store_run(nodes.offset + slot, at, n.offset, n.inverse_mass);
-            store_run(nodes.step + slot, at, n.step, lane_of(0.0f));
         }
     }
 }
@@ -131,28 +153,6 @@ void ON_PATH(fold)(cs_task task) {
             const lane lost =
                 lane_select(lane_less(reach, lane_of(CS_FARTHEST)), lane_of(0.0f), lane_of(1.0f));
             task.patch->diverged |= any_lane(lane_positive(lost));
-        }
-    }
-}
-
-/* A pin keeps one step for a whole tick, so each node can follow its pin without reading another patch. */
-void ON_PATH(aim_tethers)(cs_task task) {
-    const cs_nodes nodes = task.state->nodes;
-    if (!task.cloth->has_tethers) {
-        return;
-    }
-    FOR_EACH_BLOCK(slot, task.patch) {
-        int pin_slots[CS_BATCH];
-        for (int l = 0; l < CS_BATCH; l++) {
-            pin_slots[l] = nodes.mooring[slot + cs_run_position(l)];
-        }
-        const node_refs pins = {-1, pin_slots};
-        FOR_EACH_PART(at) {
-            const lane3 apart =
-                lane3_sub(load_nodes(nodes.anchor, pins, at).xyz, load_run(nodes.anchor + slot, at).xyz);
-            store_run(nodes.tether + slot, at, lane3_add(apart, load_nodes(nodes.offset, pins, at).xyz),
-                      load_run(nodes.tether + slot, at).w);
-            store_run(nodes.tether_step + slot, at, load_nodes(nodes.step, pins, at).xyz, lane_of(0.0f));
         }
     }
 }

@@ -9,15 +9,38 @@ CS_KERNEL lane3 seen_from_obstacle(const cs_obstacle *obstacle, lane3 anchor, la
                      lane3_sub(offset, lane3_of(obstacle->offset)));
 }
 
+CS_KERNEL surface_probe probe_segment(const cs_segment *segment, lane3 point, float radius) {
+    return probe_capsule(lane3_sub(point, lane3_of(segment->from)), segment->axis, segment->over_axis_squared,
+                         radius);
+}
+
+/* Beside an edge of a solid with faces, the distance comes out too short, by up to the clearance. */
 CS_KERNEL surface_probe probe_obstacle(const cs_obstacle *obstacle, lane3 point) {
     if (obstacle->plane_count == 0) {
-        return probe_capsule(point, obstacle->axis, obstacle->over_axis_squared, obstacle->radius);
+        return probe_segment(&obstacle->edges[0], point, obstacle->radius);
     }
     surface_probe probe = probe_plane(point, obstacle->normals[0], obstacle->heights[0]);
     for (int i = 1; i < obstacle->plane_count; i++) {
         probe = probe_intersection(probe, probe_plane(point, obstacle->normals[i], obstacle->heights[i]));
     }
     return probe;
+}
+
+/* That would show on a ball. Where the nearest point of the plane is off the solid, an edge is nearest. */
+CS_KERNEL surface_probe probe_obstacle_exactly(const cs_obstacle *obstacle, lane3 point) {
+    const surface_probe face = probe_obstacle(obstacle, point);
+    if (obstacle->edge_count == 0) {
+        return face;
+    }
+    surface_probe edge = probe_segment(&obstacle->edges[0], point, 0);
+    for (int i = 1; i < obstacle->edge_count; i++) {
+        const surface_probe other = probe_segment(&obstacle->edges[i], point, 0);
+        edge = probe_select(lane_less(other.distance, edge.distance), other, edge);
+    }
+    const lane overhang =
+        probe_obstacle(obstacle, lane3_add_scaled(point, face.normal, -face.distance)).distance;
+    const lane rounding = 1e-5f * lane3_length(point);
+    return probe_select(lane_positive(lane_min(face.distance, overhang - rounding)), edge, face);
 }
 
 /* A node's step, less that of the obstacle at the same point. */

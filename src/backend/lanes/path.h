@@ -8,13 +8,16 @@
 #define EXPAND_AND_JOIN(name, path) JOIN(name, path)
 #define ON_PATH(name) EXPAND_AND_JOIN(name, CS_PATH)
 
-cs_pass ON_PATH(add_forces), ON_PATH(project_sticks), ON_PATH(read_anchors);
-cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(settle), ON_PATH(fold), ON_PATH(aim_tethers);
-cs_pass ON_PATH(measure);
+cs_pass ON_PATH(add_forces), ON_PATH(project_sticks), ON_PATH(find_overstrain), ON_PATH(read_anchors);
+cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(sum_swelling), ON_PATH(hold_volume), ON_PATH(fold);
+cs_pass ON_PATH(settle), ON_PATH(resettle), ON_PATH(aim_tethers);
+cs_pass ON_PATH(place_bodies), ON_PATH(attract), ON_PATH(measure);
+void ON_PATH(touch)(const cs_state *state, int substep);
+cs_pair_pass ON_PATH(linearise);
 
 /* Visits the first slot of each of a patch's blocks. */
 #define FOR_EACH_BLOCK(slot, patch)                                                                          \
-    for (int block = 0, slot;                                                                                \
+    for (int block = 0, (slot);                                                                              \
          block < (patch)->block_count && ((slot) = (patch)->blocks[block] * CS_BATCH, true); block++)
 
 #endif

@@ -1,0 +1,112 @@
+/* Changes to a state between ticks. Each costs what it changes. */
+#include "backend/layout.h"
+
+#include <string.h>
+
+static cs_group *group_of(const cs_state *state, cs_element_kind kind, cs_element_place place) {
+    return &state->patches[place.patch].groups[kind][place.stage];
+}
+
+int cs_layout_add_twin(cs_state *state, int slot) {
+    const int owner = state->block_patch[slot / CS_BATCH];
+    cs_patch *patch = &state->patches[owner];
+    if (patch->spare_slots == 0) {
+        if (!cs_reserve(state->arena, patch->blocks, patch->block_count + 1) ||
+            !cs_reserve(state->arena, state->block_patch, state->block_count + 1) ||
+            !cs_layout_reserve_nodes(state, state->block_count + 1)) {
+            return -1;
+        }
+        state->block_patch[state->block_count] = owner;
+        patch->blocks[patch->block_count++] = state->block_count++;
+        patch->spare_slots = CS_BATCH;
+    }
+    const int twin = (patch->blocks[patch->block_count - 1] + 1) * CS_BATCH - patch->spare_slots--;
+    for (int i = 0; i < CS_NODE_ARRAYS; i++) {
+        state->nodes.arrays[i][twin] = state->nodes.arrays[i][slot];
+    }
+    state->nodes.mooring[twin] = state->nodes.mooring[slot];
+    return twin;
+}
+
+void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int corner, int slot) {
+    const cs_element_place place = state->places[kind][element];
+    if (place.patch < 0) {
+        return;
+    }
+    const cs_group *group = group_of(state, kind, place);
+    const int row = (int)place.index / CS_BATCH * cs_corner_count(kind) + corner;
+    if (group->slots[row][place.index % CS_BATCH] != slot) {
+        group->slots[row][place.index % CS_BATCH] = slot;
+        group->runs[row] = -1;
+    }
+}
+
+void cs_element_remove(cs_state *state, cs_element_kind kind, int element) {
+    int l;
+    cs_row *rows = cs_element_batch(state, kind, element, &l);
+    for (size_t i = 0; rows && i < cs_batch_size(kind) / sizeof *rows; i++) {
+        rows[i][l] = 0;
+    }
+    state->places[kind][element].patch = -1;
+}
+
+static bool batch_has_slot(const cs_group *group, int batch, const int slots[2]) {
+    const int *cited = group->slots[2 * batch];
+    for (int i = 0; i < 2 * CS_BATCH; i++) {
+        if (cited[i] == slots[0] || cited[i] == slots[1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Its empty lanes cite the slots of its first link, as in any gathered batch. */
+static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *group, const int slots[2]) {
+    const int batch = group->batch_count;
+    if (!cs_reserve(state->arena, group->runs, 2 * batch + 2) ||
+        !cs_reserve(state->arena, group->slots, 2 * batch + 2) ||
+        !cs_arena_reserve(state->arena, &group->batches, batch + 1, cs_batch_size(kind))) {
+        return false;
+    }
+    for (int i = 0; i < 2 * CS_BATCH; i++) {
+        group->runs[2 * batch + i / CS_BATCH] = -1;
+        group->slots[2 * batch + i / CS_BATCH][i % CS_BATCH] = slots[i / CS_BATCH];
+    }
+    memmove(group->spare_lanes + 1, group->spare_lanes, sizeof group->spare_lanes - 1);
+    group->spare_lanes[0] = CS_BATCH;
+    group->batch_count++;
+    return true;
+}
+
+/* Two sticks in one batch must not share a node, so several batches are kept open. */
+bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy) {
+    if (!cs_reserve(state->arena, state->places[kind], copy + 1)) {
+        return false;
+    }
+    cs_element_place place = state->places[kind][original];
+    cs_group *group = group_of(state, kind, place);
+    const int row = 2 * ((int)place.index / CS_BATCH);
+    const int slots[2] = {group->slots[row][place.index % CS_BATCH],
+                          group->slots[row + 1][place.index % CS_BATCH]};
+    int back = CS_OPEN_BATCHES - 1;
+    while (back >= 0 &&
+           (group->spare_lanes[back] == 0 || batch_has_slot(group, group->batch_count - 1 - back, slots))) {
+        back--;
+    }
+    if (back < 0 && !append_link_batch(state, kind, group, slots)) {
+        return false;
+    }
+    back = cs_max_int(back, 0);
+    place.index =
+        (unsigned)((group->batch_count - back) * CS_BATCH - group->spare_lanes[back]--) & 0x3FFFFFFFU;
+    state->places[kind][copy] = place;
+    int from, to;
+    cs_row *source = cs_element_batch(state, kind, original, &from),
+           *target = cs_element_batch(state, kind, copy, &to);
+    for (size_t i = 0; i < cs_batch_size(kind) / sizeof *source; i++) {
+        target[i][to] = source[i][from];
+    }
+    cs_element_set_slot(state, kind, copy, 0, slots[0]);
+    cs_element_set_slot(state, kind, copy, 1, slots[1]);
+    return true;
+}

@@ -1,0 +1,149 @@
+/* The passes that correct a patch's own nodes after their step: tethers, pulls and colliders. */
+#include "backend/lanes/obstacles.h"
+#include "backend/lanes/path.h"
+#include "kernels/pull.h"
+
+typedef struct {
+    lane3 offset, step;
+    lane inverse_mass;
+} moving_nodes;
+
+/* The step gains what the sticks changed. Taking it afresh from two offsets would lose gravity to rounding.
+ */
+CS_KERNEL moving_nodes finish_sticks(cs_task task, int slot, int at, moving_nodes n) {
+    const cs_nodes *nodes = &task.state->nodes;
+    if (task.cloth->has_tethers) {
+        const lane4 tether = load_run(nodes->tether + slot, at);
+        lane3 pin = tether.xyz;
+        if (task.state->tick.pins_move) {
+            pin = lane3_add_scaled(pin, load_run(nodes->tether_step + slot, at).xyz,
+                                   lane_of((float)(task.substep + 1)));
+        }
+        const lane3 pulled = lane3_add(n.offset, tether_correction(lane3_sub(pin, n.offset), tether.w));
+        n.offset = lane3_select(lane_positive(n.inverse_mass), pulled, n.offset);
+    }
+    n.step = lane3_add(n.step, lane3_sub(n.offset, load_run(nodes->unprojected + slot, at).xyz));
+    return n;
+}
+
+CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes n) {
+    const cs_nodes *nodes = &task.state->nodes;
+    const lane3 terms = load_run(nodes->pull + slot, at).xyz;
+    const lane_mask is_pulled = lane_positive(lane_min(terms.x, n.inverse_mass));
+    if (any_lane(is_pulled)) {
+        const lane3 goal_step = load_run(nodes->goal_step + slot, at).xyz;
+        const lane3 goal =
+            lane3_add_scaled(load_run(nodes->goal + slot, at).xyz, goal_step, lane_of((float)task.substep));
+        const lane3 change = pull_correction((pull){goal, goal_step, terms.x, terms.y, terms.z},
+                                             lane3_sub(n.offset, n.step), n.step);
+        n.step = lane3_select(is_pulled, lane3_add(n.step, change), n.step);
+        n.offset = lane3_select(is_pulled, lane3_add(n.offset, change), n.offset);
+    }
+    return n;
+}
+
+/* A ball keeps its radius from a collider, and bounces. */
+CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, const cs_obstacle *obstacle, int slot, int at,
+                               moving_nodes n) {
+    const cs_nodes *nodes = &task.state->nodes;
+    const lane3 start =
+        seen_from_obstacle(obstacle, load_run(nodes->anchor + slot, at).xyz, lane3_sub(n.offset, n.step));
+    surface_probe probe =
+        is_balls ? probe_obstacle_exactly(obstacle, start) : probe_obstacle(obstacle, start);
+    if (is_balls) {
+        probe.distance -= load_run(nodes->body + slot, at).xyz.x;
+    }
+    const lane3 slip = slip_over_obstacle(obstacle, start, n.step);
+    contact_depth depth = contact_depths(probe, slip, task.cloth->contact);
+    const lane_mask touches = lane_positive(lane_min(depth.stopped + depth.lifted, n.inverse_mass));
+    if (any_lane(touches)) {
+        if (is_balls) {
+            const lane3 last_slip =
+                slip_over_obstacle(obstacle, start, load_run(nodes->last_step + slot, at).xyz);
+            depth.stopped = with_bounce(depth.stopped, probe.normal, slip, last_slip,
+                                        task.cloth->ball.restitution, task.state->tick.touch.least_bounce);
+        }
+        const lane3 correction = contact_correction(probe.normal, slip, depth.stopped, obstacle->friction);
+        const lane3 moved = lane3_add_scaled(lane3_add(n.offset, correction), probe.normal, depth.lifted);
+        n.step = lane3_select(touches, lane3_add(n.step, correction), n.step);
+        n.offset = lane3_select(touches, moved, n.offset);
+    }
+    return n;
+}
+
+/* In two dimensions all of z is in the anchors, so it can be held exactly. */
+CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, moving_nodes n) {
+    const cs_tick *tick = &task.state->tick;
+    const cs_obstacle *obstacles = &tick->obstacles[(ptrdiff_t)task.substep * tick->obstacle_count];
+    for (int i = 0; i < tick->obstacle_count; i++) {
+        n = task.cloth->is_balls ? collide(task, true, &obstacles[i], slot, at, n)
+                                 : collide(task, false, &obstacles[i], slot, at, n);
+    }
+    if (tick->is_planar) {
+        n.offset.z = n.step.z = lane_of(0.0f);
+    }
+    store_run(task.state->nodes.offset + slot, at, n.offset, n.inverse_mass);
+    store_run(task.state->nodes.step + slot, at, n.step, lane_of(0.0f));
+    return n;
+}
+
+void ON_PATH(settle)(cs_task task) {
+    const cs_nodes nodes = task.state->nodes;
+    const bool has_sticks = task.cloth->has[CS_STICK], is_pulled = task.patch->is_pulled,
+               is_touched = task.patch->is_touched;
+    if (!has_sticks && !is_pulled && !is_touched && task.state->tick.obstacle_count == 0 &&
+        !task.state->tick.is_planar) {
+        return;
+    }
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
+            const lane4 offset = load_run(nodes.offset + slot, at);
+            moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w};
+            if (has_sticks) {
+                n = finish_sticks(task, slot, at, n);
+            }
+            if (is_pulled) {
+                n = follow_goals(task, slot, at, n);
+            }
+            n = collide_and_store(task, slot, at, n);
+            if (is_touched) {
+                store_run(nodes.start + slot, at, lane3_sub(n.offset, n.step), n.inverse_mass);
+            }
+        }
+    }
+}
+
+void ON_PATH(resettle)(cs_task task) {
+    if (!task.patch->is_touched) {
+        return;
+    }
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
+            const lane4 start = load_run(task.state->nodes.start + slot, at);
+            const lane3 step = load_run(task.state->nodes.step + slot, at).xyz;
+            collide_and_store(task, slot, at, (moving_nodes){lane3_add(start.xyz, step), step, start.w});
+        }
+    }
+}
+
+/* A pin keeps one step for a whole tick, so each node can follow its pin without reading another patch. */
+void ON_PATH(aim_tethers)(cs_task task) {
+    const cs_nodes nodes = task.state->nodes;
+    if (!task.cloth->has_tethers) {
+        return;
+    }
+    FOR_EACH_BLOCK(slot, task.patch) {
+        int pin_slots[CS_BATCH];
+        for (int l = 0; l < CS_BATCH; l++) {
+            pin_slots[l] = nodes.mooring[slot + cs_run_position(l)];
+        }
+        const node_refs pins = {-1, pin_slots};
+        FOR_EACH_PART(at) {
+            const lane3 apart =
+                lane3_sub(load_nodes(nodes.anchor, pins, at).xyz, load_run(nodes.anchor + slot, at).xyz);
+            store_run(nodes.tether + slot, at, lane3_add(apart, load_nodes(nodes.offset, pins, at).xyz),
+                      load_run(nodes.tether + slot, at).w);
+            store_run(nodes.tether_step + slot, at, load_nodes(nodes.step, pins, at).xyz, lane_of(0.0f));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/* Pairs of things that may touch, sixteen at a time, as the contact search hands them to the lanes. */
+#ifndef CS_BACKEND_PAIRS_H
+#define CS_BACKEND_PAIRS_H
+
+#include "backend/state.h"
+
+/* See kernels/nearest.h. */
+typedef enum { CS_POINT_FACE, CS_EDGE_EDGE, CS_PAIR_KINDS } cs_pair_kind;
+
+/* How far a pair may stray from its expected path, for each metre of that. */
+#define CS_PATH_DOUBT 0.25f
+
+/* In a tick, each node goes in a straight line from anchor + from, by `scale` times `travel`. */
+typedef struct {
+    const cs_record *anchor, *from, *travel;
+    float scale;
+} cs_paths;
+
+typedef struct {
+    int slots[CS_CONTACT_NODES][CS_BATCH];
+    cs_row thickness; /* m: the distance at which they touch */
+
+    cs_row distance; /* as the tick starts */
+    cs_row weight[CS_CONTACT_NODES], normal[3], anchored_gap;
+    cs_row least_gap; /* along that normal, on the paths, less an allowance for their being a guess */
+} cs_pair_batch;
+
+typedef void cs_pair_pass(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch);
+
+#endif

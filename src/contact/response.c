@@ -1,0 +1,181 @@
+/* Packs a tick's touches into batches for the substeps, each with the impulse that it carried in the last. */
+#include "contact/contact.h"
+
+#include <string.h>
+
+/* Batches that are being filled. Each has a bit in `open_at`. */
+enum { OPEN = 64 };
+
+typedef struct {
+    uint64_t key; /* 0 where the table is free */
+    float carried[3];
+} memory;
+
+struct cs_packer {
+    memory *table;
+    uint64_t mask;
+    uint64_t *open_at; /* by slot: the open batches that have it */
+    uint64_t in_use;
+    int batch[OPEN], filled[OPEN];
+    int next_to_close;
+};
+
+static uint64_t key_of(const int *slots, ptrdiff_t stride) {
+    uint64_t key = 0;
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        key = (key ^ key >> 29 ^ (uint64_t)slots[k * stride]) * 0x9E3779B97F4A7C15U;
+    }
+    return key | 1;
+}
+
+static memory *find(const struct cs_packer *packer, uint64_t key) {
+    uint64_t place = key >> 32 & packer->mask;
+    while (packer->table[place].key != 0 && packer->table[place].key != key) {
+        place = (place + 1) & packer->mask;
+    }
+    return &packer->table[place];
+}
+
+static bool remember_impulses(cs_contact *contact) {
+    struct cs_packer *packer = contact->packer;
+    const cs_state *state = contact->state;
+    packer->mask = UINT64_MAX >> __builtin_clzll(2 * (uint64_t)cs_contact_count(contact) + 1);
+    if (!cs_reserve(contact->arena, packer->table, (ptrdiff_t)packer->mask + 1)) {
+        return false;
+    }
+    memset(packer->table, 0, (packer->mask + 1) * sizeof *packer->table);
+    for (const cs_contact_batch *b = state->contacts; b < state->contacts + state->contact_batch_count; b++) {
+        for (int l = 0; l < CS_BATCH; l++) {
+            if (b->carried[0][l] != 0 || b->carried[1][l] != 0 || b->carried[2][l] != 0) {
+                const uint64_t key = key_of((const int *)b->slots + l, CS_BATCH);
+                *find(packer, key) = (memory){key, {b->carried[0][l], b->carried[1][l], b->carried[2][l]}};
+            }
+        }
+    }
+    return true;
+}
+
+/* Empty lanes repeat the first one's slots, to which they add zero. */
+static void close_batch(cs_contact *contact, int open) {
+    struct cs_packer *packer = contact->packer;
+    cs_contact_batch *batch = &contact->state->contacts[packer->batch[open]];
+    const uint64_t others = ~((uint64_t)1 << open);
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        for (int l = 0; l < CS_BATCH; l++) {
+            batch->slots[k][l] = batch->slots[k][l < packer->filled[open] ? l : 0];
+            packer->open_at[batch->slots[k][l]] &= others;
+        }
+    }
+    packer->in_use &= others;
+}
+
+/* An open batch that has none of these; -1 when out of memory. */
+static int batch_with_room(cs_contact *contact, uint64_t taken) {
+    struct cs_packer *packer = contact->packer;
+    cs_state *state = contact->state;
+    if (packer->in_use & ~taken) {
+        return __builtin_ctzll(packer->in_use & ~taken);
+    }
+    if (!~packer->in_use) {
+        close_batch(contact, packer->next_to_close++ % OPEN);
+    }
+    if (!cs_reserve(contact->arena, state->contacts, state->contact_batch_count + 1)) {
+        return -1;
+    }
+    const int open = __builtin_ctzll(~packer->in_use);
+    memset(&state->contacts[state->contact_batch_count], 0, sizeof *state->contacts);
+    packer->batch[open] = state->contact_batch_count++;
+    packer->filled[open] = 0;
+    packer->in_use |= (uint64_t)1 << open;
+    return open;
+}
+
+/* Balls bounce off anything, and slide on each other without friction. */
+static void set_material(const cs_contact *contact, const cs_touch *found, cs_contact_batch *batch, int l) {
+    const int first = cs_body_at(contact->state, found->slots[0]),
+              second = cs_body_at(contact->state, found->slots[3]);
+    const cs_body a = contact->bodies[first], b = contact->bodies[second];
+    const bool both_are_balls = contact->state->cloths[second].is_balls;
+    batch->friction[l] = b.friction;
+    batch->restitution[l] = both_are_balls ? (a.restitution + b.restitution) / 2 : a.restitution;
+}
+
+/* The first substep takes the carried impulse as a force, as the later ones do. */
+static void carry_over(cs_contact *contact, const cs_touch *found, cs_contact_batch *batch, int l) {
+    cs_state *state = contact->state;
+    const memory *last = find(contact->packer, key_of(found->slots, 1));
+    if (last->key == 0) {
+        return;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        batch->carried[axis][l] = last->carried[axis];
+    }
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        const float scale = found->weight[k] * (state->tick.over_h * state->tick.over_h);
+        cs_record *force = &state->nodes.force[found->slots[k]];
+        *force = cs_record_sum(*force, (cs_record){last->carried[0] * scale, last->carried[1] * scale,
+                                                   last->carried[2] * scale, 0});
+    }
+}
+
+static bool pack(cs_contact *contact, const cs_touch *found) {
+    struct cs_packer *packer = contact->packer;
+    cs_state *state = contact->state;
+    float mobility = 0;
+    uint64_t taken = 0;
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        mobility += found->weight[k] * found->weight[k] * state->nodes.offset[found->slots[k]].w;
+        taken |= packer->open_at[found->slots[k]];
+    }
+    if (!(mobility > 1e-20f)) {
+        return true;
+    }
+    const int open = batch_with_room(contact, taken);
+    if (open < 0) {
+        return false;
+    }
+    cs_contact_batch *batch = &state->contacts[packer->batch[open]];
+    const int l = packer->filled[open]++;
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        const int slot = batch->slots[k][l] = found->slots[k];
+        batch->weight[k][l] = found->weight[k];
+        packer->open_at[slot] |= (uint64_t)(state->nodes.offset[slot].w > 0) << open;
+        state->patches[state->block_patch[slot / CS_BATCH]].is_touched = true;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        batch->normal[axis][l] = found->normal[axis];
+    }
+    batch->anchored_gap[l] = found->anchored_gap;
+    batch->mass[l] = 1 / mobility;
+    set_material(contact, found, batch, l);
+    carry_over(contact, found, batch, l);
+    if (l == CS_BATCH - 1) {
+        close_batch(contact, open);
+    }
+    return true;
+}
+
+bool cs_response_prepare(cs_contact *contact) {
+    cs_state *state = contact->state;
+    struct cs_packer *packer = contact->packer =
+        contact->packer ? contact->packer : cs_new(contact->arena, struct cs_packer, 1);
+    bool packed = packer &&
+                  cs_reserve(contact->arena, packer->open_at, (ptrdiff_t)state->block_count * CS_BATCH) &&
+                  remember_impulses(contact);
+    state->contact_batch_count = 0;
+    for (int p = 0; p < state->patch_count; p++) {
+        state->patches[p].is_touched = false;
+    }
+    for (int i = 0; i < CS_CHUNKS * CS_PAIR_KINDS; i++) {
+        cs_chunk *chunk = &contact->chunks[i % CS_CHUNKS];
+        for (int t = 0; packed && t < chunk->touches[i / CS_CHUNKS].count; t++) {
+            packed = pack(contact, &chunk->touches[i / CS_CHUNKS].items[t]);
+        }
+        chunk->touches[i / CS_CHUNKS].count = 0;
+    }
+    while (packed && packer->in_use) {
+        close_batch(contact, __builtin_ctzll(packer->in_use));
+        packer->next_to_close = 0;
+    }
+    return packed;
+}

@@ -1,0 +1,54 @@
+/* Two things that touch, each a weighted sum of nodes, with Coulomb friction.
+ *
+ * The weights of the one are positive and of the other negative, so a weighted sum of positions or steps is
+ * the first as seen from the second. An impulse is a mass times a change of step [kg m]. */
+#ifndef CS_KERNELS_CONTACT_H
+#define CS_KERNELS_CONTACT_H
+
+#include "kernels/lane3.h"
+
+typedef struct {
+    float recovery;         /* the share of an overlap that a substep removes */
+    float fastest_recovery; /* m a substep */
+    float least_bounce;     /* m a substep: anything slower comes to rest */
+    float first_carry;      /* m a substep: see `carried` */
+} cs_touch_constants;
+
+typedef struct {
+    lane3 normal;
+    lane gap;  /* m, as the substep starts; negative for an overlap */
+    lane mass; /* kg: the impulse that changes the relative step by 1 m */
+    lane friction, restitution;
+} touch;
+
+typedef struct {
+    lane3 change; /* to apply now */
+    /* To apply before the next substep's pass. One pass cannot carry a load through a stack, so each starts
+     * from the last one's answer. That may only double in a substep, so a blow is not dealt twice. */
+    lane3 carried;
+} touch_impulses;
+
+/* `step` has the impulse `carried` in it already. The new impulse stops the approach at the gap, and the
+ * sideways slip as far as friction allows. */
+CS_KERNEL touch_impulses touch_response(touch t, lane3 step, lane3 carried, cs_touch_constants c) {
+    const lane3 momentum = lane3_sub(lane3_scale(step, t.mass), carried); /* without this contact */
+    const lane parting = lane3_dot(momentum, t.normal), load = lane3_dot(carried, t.normal);
+    const lane least_parting = t.mass * lane_select(lane_positive(t.gap), -t.gap,
+                                                    lane_at_most(-t.gap * c.recovery, c.fastest_recovery));
+    const lane stopping = lane_at_least(least_parting - parting, 0.0f);
+    const lane_mask bounces = lane_positive(lane_min(
+        lane_min(stopping, t.restitution), lane_min(CS_TINY - load, -parting - c.least_bounce * t.mass)));
+    const lane pressing =
+        lane_select(bounces, lane_max(stopping, -(1.0f + t.restitution) * parting), stopping);
+
+    const lane3 sideways = lane3_add_scaled(momentum, t.normal, -parting);
+    const lane slid = lane3_length(sideways);
+    const lane held = lane_min(t.friction * pressing, slid) / lane_at_least(slid, CS_TINY);
+    const lane3 impulse = lane3_combine(t.normal, pressing, sideways, -held);
+    const lane kept = lane_min(pressing, 2.0f * lane_at_least(load, 0.0f) + c.first_carry * t.mass);
+    const touch_impulses result = {lane3_sub(impulse, carried),
+                                   lane3_scale(impulse, kept / lane_at_least(pressing, CS_TINY))};
+    return result;
+}
+
+#endif
