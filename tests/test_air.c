@@ -38,5 +38,57 @@ START_TEST(light_cloth_survives_a_gale) {
 }
 END_TEST
 
+/* Drag this great takes a ball to the air's speed at once. */
+static cs_world *weather_vanes(const char *wind, int seed) {
+    return world_of("{'gravity': [0, 0, 0], 'seed': %d, 'wind': [%s], 'particles': [{'box': {'min': [-50, "
+                    "-50, -50], 'max': [50, 50, 50]},"
+                    "'count': 2000, 'mass': 1e-6, 'drag': 1e6}, {'positions': [[200, 0, 1], [200, 0.6, 1], "
+                    "[200, 0, -1]], 'mass': 1e-6, 'drag': 1e6}]}",
+                    seed, wind);
+}
+
+START_TEST(gusts_are_their_fraction_of_the_wind_and_follow_the_seed) {
+    float first[2];
+    for (int seed = 0; seed < 2; seed++) {
+        cs_world *world = weather_vanes("{'velocity': [4, 0, 0], 'turbulence': 0.5}", seed);
+        const float *v = step_frames(world, 1)->ball_velocities;
+        double squares = 0;
+        for (int i = 0; i < 3 * 2000; i++) {
+            squares += pow(v[i] - (i % 3 ? 0 : 4), 2);
+        }
+        assert_near(sqrt(squares / 2000), 2, 0.05);
+        first[seed] = v[3 * 2000];
+        cs_world_destroy(world);
+    }
+    ck_assert(first[0] != first[1]);
+}
+END_TEST
+
+START_TEST(a_fan_blows_only_in_its_jet) {
+    cs_world *world = weather_vanes(
+        "{'type': 'fan', 'position': [200, 0, 0], 'direction': [0, 0, 3], 'speed': 6, 'radius': 0.5}", 0);
+    const float *v = step_frames(world, 1)->ball_velocities + 3 * 2000;
+    assert_near(v[2], 6, 0.01);
+    ck_assert(v[5] == 0 && v[8] == 0);
+    cs_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_flag_flies_and_flutters_in_a_steady_wind) {
+    cs_world *world = world_of("{'wind': [{'velocity': [7, 0, 0]}], 'cloths': [{'grid': {'size': [0.9, 0.6], "
+                               "'resolution': [24, 16]}, 'pins': [{'select': {'side': 'left'}}]}]}");
+    double reach = 0, squares = 0;
+    step_frames(world, 120);
+    for (int i = 0; i < 60; i++) {
+        const cs_frame *frame = step_frames(world, 1);
+        reach += position_of(frame, 24 * 8 - 1).x / 60;
+        squares += pow(velocity_of(frame, 24 * 8 - 1).z, 2) / 60;
+    }
+    ck_assert(reach > 0.25 && sqrt(squares) > 0.5);
+    cs_world_destroy(world);
+}
+END_TEST
+
 SUITE(air, fabric_and_sticks_reach_terminal_speed, winds_add_up_and_carry_a_sheet,
-      light_cloth_survives_a_gale)
+      light_cloth_survives_a_gale, gusts_are_their_fraction_of_the_wind_and_follow_the_seed,
+      a_fan_blows_only_in_its_jet, a_flag_flies_and_flutters_in_a_steady_wind)

@@ -141,7 +141,7 @@ START_TEST(diff_names_the_first_frame_that_differs) {
     write_text("b/notes.txt", "not a result");
     ck_assert_int_eq(clothsim("diff a b"), 0);
     ck_assert_int_eq(clothsim("diff a near"), 1);
-    assert_contains(read_text("stdout"), "frame 0: metrics.csv: potential_energy");
+    assert_contains(read_text("stdout"), "frame 1: metrics.csv: center_y");
     ck_assert_int_eq(clothsim("diff a near --tolerance 1e-3"), 0);
     ck_assert_int_eq(clothsim("diff a near --tolerance 1e-4"), 1);
     assert_contains(read_text("stdout"), "frame 4: obj/frame_0004.obj: up to");

@@ -80,11 +80,13 @@ START_TEST(distances_over_a_flat_sheet_are_straight) {
         cs_append(&arena, changed, v);
     }
     surface.ways[SOURCE].is_source = true;
-    ck_assert(cs_find_fans(&arena, grid.corners, grid.triangle_count, N * N, &surface.fans) && cs_geodesic_update(&arena, &surface, &changed));
+    ck_assert(cs_find_fans(&arena, grid.corners, grid.triangle_count, N * N, &surface.fans) &&
+              cs_geodesic_update(&arena, &surface, &changed));
     for (int v = 0; v < N * N; v++) {
-        ck_assert_double_eq_tol(surface.ways[v].distance, cs_distance(grid.positions[v], grid.positions[SOURCE]), 1e-4);
+        ck_assert_double_eq_tol(surface.ways[v].distance,
+                                cs_distance(grid.positions[v], grid.positions[SOURCE]), 1e-4);
     }
-cs_arena_release(&arena);
+    cs_arena_release(&arena);
 }
 END_TEST
 

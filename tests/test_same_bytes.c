@@ -10,19 +10,32 @@
 static const char *busy_scene(void) {
     write_irregular_sheet("sheet.obj", 70, 0.3);
     return json(
-        "{'wind': [{'velocity': [1, 2, 3]}], 'solver': {'substeps': 60, 'iterations': 2, 'damping': 0.5}, "
-        "'cloths': ["
+        "{'wind': [{'velocity': [1, 2, 3], 'turbulence': 0.5}, {'type': 'fan', 'position': [0, -1, 0], "
+        "'direction': [0, 1, 0]}],"
+        "'solver': {'substeps': 60, 'iterations': 2, 'damping': 0.5}, 'attraction': 0.1, 'cloths': ["
         "{'grid': {'resolution': [67, 70], 'plane': 'xz'}, 'transform': {'rotate': [7, 20, 0]}, 'material': "
-        "'jersey',"
-        " 'pins': [{'select': {'side': 'top', 'count': 3}, 'motion': {'spin': {'rate': 100}}}]},"
-        "{'mesh': 'sheet.obj', 'velocity': [0, -1, 0], 'material': 'jersey'},"
-        "{'mesh': 'sheet.obj', 'sticks': {'bending': 0.3}},"
-        "{'grid': {'resolution': [70, 61], 'plane': 'xz'}, 'sticks': {'weave': 'interwoven', 'tethers': "
-        "true},"
+        "'jersey', 'tear': {'strain': 0.01, 'time': 0.001},"
+        " 'pins': [{'select': {'side': 'top', 'count': 3}, 'motion': {'spin': {'rate': 100}}}, {'select': "
+        "{'side': 'bottom'}, 'weight': 0.5}]},"
+        "{'mesh': 'sheet.obj', 'transform': {'translate': [0, 0.3, 0]}, 'velocity': [0, -1, 0], 'material': "
+        "'jersey', 'burn': {'speed': 3, 'duration': 0.01}},"
+        "{'mesh': 'sheet.obj', 'transform': {'translate': [0, 0.29, 0]}, 'sticks': {'bending': 0.3}},"
+        "{'cylinder': {'resolution': [60, 40]}, 'transform': {'translate': [2, 0, 0]}, 'springs': "
+        "{'stiffness': [9, 3]}},"
+        "{'mesh': '%s', 'transform': {'translate': [-3, 0, 0]}, 'pressure': {'volume': 1.1}},"
+        "{'grid': {'resolution': [70, 61], 'plane': 'xz'}, 'transform': {'translate': [0, 0.5, 0]}, "
+        "'sticks': {'weave': 'interwoven', 'tethers': true},"
         " 'pins': [{'select': {'side': 'left'}, 'motion': {'keys': [{'time': 1, 'translate': [0, 1, "
         "0]}]}}]}],"
+        "'particles': [{'box': {'min': [-0.4, 0.53, -0.4], 'max': [0.4, 0.6, 0.4]}, 'count': 40, 'radius': "
+        "0.02, 'velocity': [0, -1, 0]}],"
+        "'events': [{'type': 'ignite', 'time': 0, 'cloth': 1, 'select': {'vertices': [1000]}},"
+        "{'type': 'grab', 'time': 0, 'cloth': 3, 'select': {'side': 'top'}, 'move': [1, 0, 0], 'force': 5},"
+        "{'type': 'cut', 'time': 0, 'duration': 0.02, 'ray': {'origin': [-1, 2, 0], 'direction': [0, -1, "
+        "0]}, 'to': {'ray': {'origin': [3, 2, 0.2], 'direction': [0, -1, 0]}}}],"
         "'colliders': [{'type': 'sphere', 'center': [0.1, -0.2, 0.1], 'radius': 0.2},"
-        "{'type': 'box', 'center': [-0.3, -0.1, 0], 'size': 0.2, 'motion': {'spin': {'rate': 200}}}]}");
+        "{'type': 'box', 'center': [-0.3, -0.1, 0], 'size': 0.2, 'motion': {'spin': {'rate': 200}}}]}",
+        repository("scenes/meshes/ball.obj"));
 }
 
 static cs_metrics metrics_after_frames(cs_world *world) {
@@ -65,7 +78,7 @@ typedef CS_LIST(lane3) force_list;
 
 static struct {
     cs_arena arena;
-    force_list *fast, *slow; /* by slot: what its elements wrote, in the order of the layout */
+    force_list *fast, *slow, *bulges; /* by slot: what its elements wrote, in the order of the layout */
 } inbox;
 
 static void post_group(cs_task task, cs_element_kind kind, force_list *lists) {
@@ -89,9 +102,11 @@ static void post_group(cs_task task, cs_element_kind kind, force_list *lists) {
 
 static void post_forces(cs_task task) {
     post_group(task, CS_MEMBRANE, inbox.fast);
+    post_group(task, CS_SPRING, inbox.fast);
     if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
         post_group(task, CS_FACE, inbox.slow);
         post_group(task, CS_BENDING, inbox.slow);
+        post_group(task, CS_WALL, inbox.bulges);
     }
 }
 
@@ -108,6 +123,7 @@ static void gather_and_advance(cs_task task) {
         const int slot = task.patch->blocks[i / CS_BATCH] * CS_BATCH + i % CS_BATCH;
         gather(&inbox.fast[slot], &task.state->nodes.force[slot]);
         gather(&inbox.slow[slot], &task.state->nodes.slow_force[slot]);
+        gather(&inbox.bulges[slot], &task.state->nodes.bulge[slot]);
     }
     cs_passes_scalar.advance(task);
 }
@@ -119,8 +135,10 @@ START_TEST(a_scalar_gather_by_vertex_gives_the_same_bytes) {
     passes.add_forces = post_forces;
     passes.advance = gather_and_advance;
     gathering->cpu.passes = &passes;
-    inbox.fast = cs_new(&inbox.arena, force_list, gathering->state.block_count * CS_BATCH);
-    inbox.slow = cs_new(&inbox.arena, force_list, gathering->state.block_count * CS_BATCH);
+    const int slots = 2 * gathering->state.block_count * CS_BATCH; /* with room for twins */
+    inbox.fast = cs_new(&inbox.arena, force_list, slots);
+    inbox.slow = cs_new(&inbox.arena, force_list, slots);
+    inbox.bulges = cs_new(&inbox.arena, force_list, slots);
     assert_same(metrics_after_frames(gathering),
                 metrics_after_frames(world_with(cs_options_default(), scene)));
     cs_arena_release(&inbox.arena);
@@ -131,6 +149,7 @@ END_TEST
 START_TEST(no_two_patches_touch_one_node_in_one_stage) {
     cs_world *world = world_with(cs_options_default(), busy_scene());
     const cs_state *state = &world->state;
+    ck_assert_int_gt(step_frames(world, 2)->metrics.torn, 0);
     for (int stage = 0; stage < CS_STAGES; stage++) {
         int *toucher = cs_new(&world->arena, int, state->block_count *CS_BATCH), clashes = 0, touches = 0;
         for (int i = 0; i < state->patch_count * CS_ELEMENT_KINDS; i++) {

@@ -48,6 +48,20 @@ def hang(n: int, substeps: Any = "auto", **cloth: Any) -> Scene:
             "solver": {"substeps": substeps, "self_collision": False}}
 
 
+def curtain(n: int, events: list[Scene], **cloth: Any) -> Scene:
+    """Hang's fabric, upright and held along its top."""
+    scene = hang(n, grid={"resolution": [n, n]}, pins=[{"select": {"side": "top"}}], **cloth)
+    return {**scene, "frames": 60, "events": events}
+
+
+def balls(count: int) -> Scene:
+    """A layer of balls, as deep at any count, falls on a floor."""
+    half = 0.01 * count ** 0.5
+    box = {"min": [-half, 0.02, -half], "max": [half, 0.3, half]}
+    return {"frames": 60, "colliders": [{"type": "plane"}], "output": {"formats": []},
+            "particles": [{"box": box, "count": count, "radius": 0.015}]}
+
+
 class Clothsim:
     def __init__(self, program: Path, folder: Path, simd: str) -> None:
         self.program, self.folder, self.simd = program, folder, simd
@@ -104,6 +118,15 @@ def contenders(ours: Clothsim, jolt: Optional[Path], n: int) -> list[Contender]:
                Contender("sticks, equal quality", lambda: ours.time(quality)),
                Contender("fabric", lambda: ours.time(hang(n))),
                Contender("fabric, 2 threads", lambda: ours.time(hang(n), 2))]
+    rip = {"type": "grab", "time": 0, "select": {"sphere": {"center": [0.3, -0.4, 0], "radius": 0.1}},
+           "move": [-0.9, -0.5, 0.3]}
+    flame = {"type": "ignite", "time": 0, "select": {"side": "bottom"}}
+    tearing = curtain(n, [rip], tear={"strain": 0.1, "time": 0.01})
+    entries += [Contender("curtain, intact", lambda: ours.time(curtain(n, []))),
+                Contender("curtain, tearing", lambda: ours.time(tearing)),
+                Contender("curtain, burning", lambda: ours.time(curtain(n, [flame], burn={"duration": 0.3}))),
+                Contender("2,000 balls", lambda: ours.time(balls(2000))),
+                Contender("20,000 balls", lambda: ours.time(balls(20000)))]
     if jolt:
         driver = jolt
         entries += [Contender("Jolt, equal work", lambda: time_jolt(driver, n, 20, "work")),
@@ -118,6 +141,10 @@ RATIOS = [("sticks, equal work", "Jolt, equal work"),
           ("fabric", "Jolt, equal quality"),
           ("sticks, equal work, 2 threads", "sticks, equal work"),
           ("fabric, 2 threads", "fabric")]
+# The first's time over the second's.
+COSTS = [("curtain, tearing", "curtain, intact"),
+         ("curtain, burning", "curtain, intact"),
+         ("20,000 balls", "2,000 balls")]
 
 
 def report(entries: list[Contender]) -> None:
@@ -129,6 +156,9 @@ def report(entries: list[Contender]) -> None:
     for first, second in RATIOS:
         if second in medians:
             print(f"{first:32}{medians[second] / medians[first]:7.2f} x the speed of {second}")
+    for first, second in COSTS:
+        if second in medians:
+            print(f"{first:32}{medians[first] / medians[second]:7.2f} x the time of {second}")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Generates the sample meshes in scenes/meshes."""
+import itertools
 import math
 from pathlib import Path
 
@@ -30,10 +31,29 @@ def skirt(around: int, rows: int) -> tuple[list[Point], dict[str, list[Face]]]:
     return points, {"waistband": quads[:around], "skirt": quads[around:]}
 
 
+def cube_sphere(cells: int, roundness: float) -> tuple[list[Point], dict[str, list[Face]]]:
+    """A closed surface of radius 1 on the grid of a cube. Roundness 2 is a sphere, and more is boxier."""
+    numbers: dict[tuple[int, ...], int] = {}
+    quads: list[Face] = []
+    for axis, side, u, v in itertools.product(range(3), (0, cells), range(cells), range(cells)):
+        ring = [(side, u, v), (side, u + 1, v), (side, u + 1, v + 1), (side, u, v + 1)]
+        corners = [corner[-axis:] + corner[:-axis] for corner in (ring if side else ring[::-1])]
+        quads.append(tuple(numbers.setdefault(corner, len(numbers)) for corner in corners))
+    points: list[Point] = []
+    for corner in numbers:
+        x, y, z = (math.tan(math.pi / 2 * (index / cells - 0.5)) for index in corner)
+        norm = (abs(x) ** roundness + abs(y) ** roundness + abs(z) ** roundness) ** (1 / roundness)
+        points.append((x / norm, y / norm, z / norm))
+    return points, {"skin": quads}
+
+
 def main() -> None:
     folder = Path(__file__).resolve().parent.parent / "scenes/meshes"
     write_obj(folder / "skirt.obj", *skirt(96, 32))
     write_obj(folder / "skirt_small.obj", *skirt(20, 7))
+    write_obj(folder / "ball.obj", *cube_sphere(16, 2))
+    write_obj(folder / "ball_small.obj", *cube_sphere(4, 2))
+    write_obj(folder / "cushion.obj", *cube_sphere(14, 5))
 
 
 if __name__ == "__main__":

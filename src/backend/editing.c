@@ -79,15 +79,12 @@ static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *g
 }
 
 /* Two sticks in one batch must not share a node, so several batches are kept open. */
-bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy) {
+bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy, const int slots[2]) {
     if (!cs_reserve(state->arena, state->places[kind], copy + 1)) {
         return false;
     }
     cs_element_place place = state->places[kind][original];
     cs_group *group = group_of(state, kind, place);
-    const int row = 2 * ((int)place.index / CS_BATCH);
-    const int slots[2] = {group->slots[row][place.index % CS_BATCH],
-                          group->slots[row + 1][place.index % CS_BATCH]};
     int back = CS_OPEN_BATCHES - 1;
     while (back >= 0 &&
            (group->spare_lanes[back] == 0 || batch_has_slot(group, group->batch_count - 1 - back, slots))) {

@@ -38,7 +38,7 @@ void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int
 /* Empties its lane, and leaves it out from then on. */
 void cs_element_remove(cs_state *state, cs_element_kind kind, int element);
 
-/* Makes the new element `copy` the same as a link. */
-bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy);
+/* Makes the new element `copy` the same as a link, but between these slots: its own, or their twins. */
+bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy, const int slots[2]);
 
 #endif

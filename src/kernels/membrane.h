@@ -68,6 +68,12 @@ CS_KERNEL measured_yarns measure_yarns(yarns f) {
     return m;
 }
 
+CS_KERNEL membrane_strain strain_of(measured_yarns m) {
+    const membrane_strain strain = {m.warp_length - 1.0f, m.weft_length - 1.0f,
+                                    lane3_dot(m.f.warp, m.f.weft) * m.over_both};
+    return strain;
+}
+
 CS_KERNEL membrane_response membrane_forces(membrane_shape shape, measured_yarns m, membrane_strain previous,
                                             cs_membrane_constants c) {
     const yarns f = m.f;
@@ -75,9 +81,7 @@ CS_KERNEL membrane_response membrane_forces(membrane_shape shape, measured_yarns
                over_weft = m.warp_length * over_both;
 
     membrane_response r;
-    r.strain.warp = m.warp_length - 1.0f;
-    r.strain.weft = m.weft_length - 1.0f;
-    r.strain.shear = lane3_dot(f.warp, f.weft) * over_both;
+    r.strain = strain_of(m);
     r.energy = 0.5f * shape.area *
                (c.warp * r.strain.warp * r.strain.warp + c.weft * r.strain.weft * r.strain.weft +
                 c.shear * r.strain.shear * r.strain.shear);

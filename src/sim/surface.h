@@ -49,9 +49,11 @@ typedef struct {
 enum { CS_NO_PIN = -1, CS_UNBURNT = -1, CS_BURN_STAGES = 4 };
 
 typedef struct {
-    double catches; /* s: when it caught fire or is due to; infinity if it is not */
-    float damage;   /* by overstrain: at 1 its health is gone */
-    int pin;        /* the one that has it */
+    double catches;     /* s: when it caught fire or is due to; infinity if it is not */
+    double last_harmed; /* s */
+    float damage;       /* by overstrain: at 1 its health is gone */
+    float fresh_damage; /* the same, since its cloth last tore anywhere */
+    int pin;            /* the one that has it */
     signed char burn_stage;
     bool is_fixed; /* by a pin that does not yield */
 } cs_condition;

@@ -2,6 +2,7 @@
  *
  * Under an even pull every node gives out together. So the tips of a tear go first, and run on through
  * whatever is spent; a new tear starts only once the last has had time to relieve the cloth. */
+#include "sim/tension.h"
 #include "sim/world.h"
 
 #include <string.h>
@@ -17,17 +18,6 @@ static bool is_spent(const cs_world *world, int node) {
     return world->surface.condition[node].damage >= 1 && strain_at(world, node) > 0;
 }
 
-/* Of the edge that faces `edge`, the end that is not the node. */
-static int far_end(const cs_surface *s, int edge, int node) {
-    const int next = s->corner_nodes[cs_next_corner(edge)];
-    return next == node ? s->corner_nodes[cs_previous_corner(edge)] : next;
-}
-
-#define FOR_EACH_EDGE_AT(edge, s, node)                                                                      \
-    CS_FOR_EACH_CORNER(corner, (s)->fans, node)                                                              \
-    for (int(edge) = cs_next_corner(corner); (edge) != corner && (s)->around[edge] >= 0;                     \
-         (edge) = cs_next_corner(edge))
-
 static bool holds_together(const cs_surface *s, int edge) {
     return !s->is_cracked[edge] && s->around[edge] != edge;
 }
@@ -35,43 +25,15 @@ static bool holds_together(const cs_surface *s, int edge) {
 /* A crack ends at it: one that has not opened yet, or one whose two lips lead to twins. */
 static bool is_tip(const cs_surface *s, int node) {
     int lip = -1;
-    FOR_EACH_EDGE_AT(edge, s, node) {
-        const int end = far_end(s, edge, node);
-        if (s->is_cracked[edge] && (s->around[edge] != edge || (lip >= 0 && cs_distance(s->rest[lip], s->rest[end]) == 0))) {
+    CS_FOR_EACH_EDGE_AT(edge, s, node) {
+        const int end = cs_far_end(s, edge, node);
+        if (s->is_cracked[edge] &&
+            (s->around[edge] != edge || (lip >= 0 && cs_distance(s->rest[lip], s->rest[end]) == 0))) {
             return true;
         }
         lip = s->is_cracked[edge] ? end : lip;
     }
     return false;
-}
-
-static cs_vec3 heading(const cs_surface *s, int edge, int node) {
-    return cs_normalize(cs_sub(s->rest[far_end(s, edge, node)], s->rest[node]));
-}
-
-/* At rest: the main axis of the sum of strain^2 e e^T over the edges e, by two steps of the power method. */
-static cs_vec3 tension_at(const cs_world *world, int node) {
-    const cs_surface *s = &world->surface;
-    cs_vec3 axis = {0, 0, 0};
-    double most = -INFINITY;
-    for (int round = 0; round < 3; round++) {
-        cs_vec3 sum = {0, 0, 0};
-        FOR_EACH_EDGE_AT(edge, s, node) {
-            const double length =
-                cs_distance(cs_position_of(world, far_end(s, edge, node)), cs_position_of(world, node));
-            const double strain = s->edge_length[edge] > 0 ? cs_max(length / s->edge_length[edge] - 1, 0) : 0;
-            const cs_vec3 along = heading(s, edge, node);
-            if (round == 0 && strain > most) {
-                most = strain;
-                sum = along;
-            } else if (round > 0) {
-                sum = cs_add_scaled(sum, along,
-                                    strain * strain * cs_dot(along, axis) / cs_ring_size(s->around, edge));
-            }
-        }
-        axis = cs_normalize(sum);
-    }
-    return axis;
 }
 
 typedef struct {
@@ -83,8 +45,8 @@ typedef struct {
 static choice choose_edge(const cs_world *world, int node, cs_vec3 tension) {
     const cs_surface *s = &world->surface;
     cs_vec3 onward = {0, 0, 0};
-    FOR_EACH_EDGE_AT(edge, s, node) {
-        onward = cs_add_scaled(onward, heading(s, edge, node),
+    CS_FOR_EACH_EDGE_AT(edge, s, node) {
+        onward = cs_add_scaled(onward, cs_heading(s, edge, node),
                                holds_together(s, edge) ? 0.05
                                : s->is_cracked[edge]   ? -1
                                                        : 0);
@@ -92,9 +54,11 @@ static choice choose_edge(const cs_world *world, int node, cs_vec3 tension) {
     onward = cs_normalize(cs_reject(onward, tension));
     choice best = {-1, 0};
     double best_score = -INFINITY;
-    FOR_EACH_EDGE_AT(edge, s, node) {
-        const cs_vec3 across = cs_reject(heading(s, edge, node), tension);
-        const double score = cs_length(across) + 0.5 * cs_dot(across, onward);
+    CS_FOR_EACH_EDGE_AT(edge, s, node) {
+        const cs_vec3 across = cs_reject(cs_heading(s, edge, node), tension);
+        const bool meets_pin =
+            s->condition[cs_far_end(s, edge, node)].is_fixed; /* a tear along pins leaves only crumbs */
+        const double score = cs_length(across) + 0.5 * cs_dot(across, onward) - (meets_pin ? 0.6 : 0);
         if (holds_together(s, edge) && score > best_score) {
             best = (choice){edge, cs_length(across)};
             best_score = score;
@@ -106,11 +70,11 @@ static choice choose_edge(const cs_world *world, int node, cs_vec3 tension) {
 /* Cracks edges until the node has split. Their far ends, if spent too, are the next tips. */
 static bool part_at(cs_world *world, int node) {
     cs_surface *s = &world->surface;
-    const cs_vec3 tension = tension_at(world, node);
+    const cs_vec3 tension = cs_tension_at(world, node);
     const double strain = strain_at(world, node);
     const int slot = s->slot_of[node];
     for (choice next; (next = choose_edge(world, node, tension)).edge >= 0 && !world->arena.failed;) {
-        const int other = far_end(s, next.edge, node);
+        const int other = cs_far_end(s, next.edge, node);
         const double mass = s->mass[node];
         cs_crack(world, next.edge);
         cs_split_loosened(world);
@@ -144,16 +108,28 @@ static double relief_seconds(const cs_world *world, const cs_cloth *cloth) {
     return 0.03 + cs_min(size / speed, 0.5);
 }
 
-/* A load that keeps rising cannot wait. */
+/* A load that keeps rising cannot wait. Cloth that has outlasted a tear must be worn through afresh, or the
+ * recoil would shred it. */
 static bool may_start_tear(const cs_world *world, int node) {
     const cs_surface *s = &world->surface;
     const cs_rip last = world->parting.rips[s->cloth_of[node]];
-    return last.last_parted < world->clock.now &&
+    return last.last_parted < world->clock.now && s->condition[node].fresh_damage >= 1 &&
            (strain_at(world, node) > 1.5 * last.last_strain ||
             world->clock.now >= last.last_parted + relief_seconds(world, cs_cloth_at(s, node)));
 }
 
-/* At the most strained node that it would help. */
+/* An overstrained tip within so many edges of a node, or -1. */
+static int tip_near(const cs_world *world, int node, int edges) {
+    const cs_surface *s = &world->surface;
+    int tip = strain_at(world, node) > 0 && is_tip(s, node) ? node : -1;
+    CS_FOR_EACH_EDGE_AT(edge, s, node) {
+        tip = tip < 0 && edges > 0 ? tip_near(world, cs_far_end(s, edge, node), edges - 1) : tip;
+    }
+    return tip;
+}
+
+/* At the most strained node that it would help. If a tear is near, that runs on instead, or its lips would
+ * fray. */
 static void start_tear(cs_world *world, int cloth, int candidates) {
     const cs_indices *spent = &world->parting.spent;
     int best = -1;
@@ -164,14 +140,18 @@ static void start_tear(cs_world *world, int cloth, int candidates) {
             !may_start_tear(world, node) || strain_at(world, node) <= best_score) {
             continue;
         }
-        const choice first = choose_edge(world, node, tension_at(world, node));
+        const choice first = choose_edge(world, node, cs_tension_at(world, node));
         const double score =
-            first.edge < 0 ? 0 : strain_at(world, node) * (first.relief < LEAST_RELIEF ? 0.1 : 1);
+            first.edge < 0
+                ? 0
+                : strain_at(world, node) *
+                      (first.relief < LEAST_RELIEF || world->surface.condition[node].is_fixed ? 0.1 : 1);
         best = score > best_score ? node : best;
         best_score = cs_max(score, best_score);
     }
     const int first_tip = spent->count;
-    if (best >= 0 && part_at(world, best)) {
+    const int tip = best < 0 ? -1 : tip_near(world, best, 2);
+    if (best >= 0 && part_at(world, tip < 0 ? best : tip)) {
         run_tips(world, first_tip);
     }
 }
@@ -192,11 +172,16 @@ static void take_health(cs_world *world, double seconds) {
         const int node = s->node_at[slot];
         const cs_tear_def *tear = cs_cloth_at(s, node)->def->tear;
         const double excess = cs_max(strain_at(world, node) / tear->strain - 1, 0);
-        float *damage = &s->condition[node].damage;
-        *damage = tear->time > 0 ? (float)cs_min(*damage + excess * seconds / tear->time, 1) : 1;
-        if (*damage >= 1 && is_scrap(s, node)) {
+        const double harm = tear->time > 0 ? excess * seconds / tear->time : 1,
+                     last_parted = world->parting.rips[s->cloth_of[node]].last_parted;
+        cs_condition *condition = &s->condition[node];
+        condition->damage = (float)cs_min(condition->damage + harm, 1);
+        condition->fresh_damage =
+            (float)cs_min((condition->last_harmed > last_parted ? condition->fresh_damage : 0) + harm, 1);
+        condition->last_harmed = world->clock.now;
+        if (condition->fresh_damage >= 1 && is_scrap(s, node)) {
             cs_holds_drop(world, node); /* one triangle cannot part, so it is pulled out of what holds it */
-        } else if (*damage >= 1) {
+        } else if (condition->damage >= 1) {
             cs_append(&world->arena, world->parting.spent, node);
         }
     }
