@@ -8,7 +8,7 @@ static cs_vec3 ball_at(const cs_frame *frame, int ball) {
 START_TEST(a_ball_rebounds_by_its_restitution_and_comes_to_rest) {
     cs_world *world =
         world_of("{" VACUUM ", 'fps': 240, 'colliders': [{'type': 'box', 'center': [0, -1, 0], 'size': 2}], "
-                            "'particles': [{'positions': [[0, 1.05, 0]], 'restitution': 0.6}]}");
+                 "'particles': [{'positions': [[0, 1.05, 0]], 'restitution': 0.6}]}");
     double highest = 0;
     step_frames(world, 120);
     for (int frame = 0; frame < 100; frame++) {
@@ -24,7 +24,7 @@ END_TEST
 START_TEST(unequal_balls_collide_by_newtons_law) {
     cs_world *world =
         world_of("{" VACUUM ", 'gravity': [0, 0, 0], 'particles': [{'positions': [[0, 0, 0]], 'velocity': "
-                            "[40, 0, 0], 'mass': 1, 'radius': 0.004, 'restitution': 1},"
+                 "[40, 0, 0], 'mass': 1, 'radius': 0.004, 'restitution': 1},"
                  "{'positions': [[1, 0, 0]], 'mass': 3, 'radius': 0.3, 'restitution': 0}]}");
     const float *v = step_frames(world, 3)->ball_velocities;
     assert_near(v[0] + 3 * v[3], 40, 1e-5);

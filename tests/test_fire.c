@@ -51,7 +51,7 @@ END_TEST
 
 START_TEST(burning_cloth_is_lifted) {
     cs_world *world = world_of("{" VACUUM ", 'cloths': [{'grid': {'resolution': 5}, 'burn': {'lift': 15}}], "
-                                          "'events': [{'type': 'ignite', 'time': 0, 'select': 'all'}]}");
+                               "'events': [{'type': 'ignite', 'time': 0, 'select': 'all'}]}");
     assert_near(center_of(step_frames(world, 30)).y, (15 - G) * 0.5 * 0.5 / 2, 0.015);
     cs_world_destroy(world);
 }

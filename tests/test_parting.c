@@ -108,7 +108,7 @@ START_TEST(random_blades_and_flames_leave_everything_consistent) {
         }
         const cs_frame *frame = cs_world_frame(world);
         ck_assert(frame->metrics.torn > 50 && frame->triangle_count < frame->face_count);
-ck_assert_double_lt(frame->metrics.max_speed, 20);
+        ck_assert_double_lt(frame->metrics.max_speed, 20);
         cs_world_destroy(world);
     }
 }
@@ -130,7 +130,7 @@ END_TEST
 
 static cs_world *pulled(double stretch, double time, const char *more) {
     return world_of("{" VACUUM ", 'gravity': [0, 0, 0], 'cloths': [{'grid': {'resolution': 21}, %s, 'tear': "
-                               "{'strain': 0.1, 'time': %g}, 'pins': [{'select': {'side': 'top'}},"
+                    "{'strain': 0.1, 'time': %g}, 'pins': [{'select': {'side': 'top'}},"
                     "{'select': {'side': 'bottom'}, 'motion': {'keys': [{'time': 0.2, 'translate': [0, %g, "
                     "0]}], 'ease': 'smooth'}}]}], %s}",
                     MODELS[0], time, -stretch, more);

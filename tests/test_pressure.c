@@ -2,7 +2,7 @@
 
 static cs_world *ball_with(const char *pressure, const char *more) {
     return world_of("{" VACUUM ", 'cloths': [{'mesh': '%s', 'transform': {'scale': 0.2}, 'material': "
-                               "{'density': 0.2, 'stretch': 300, 'shear': 150}, 'pressure': {%s}}], %s}",
+                    "{'density': 0.2, 'stretch': 300, 'shear': 150}, 'pressure': {%s}}], %s}",
                     repository("scenes/meshes/ball.obj"), pressure, more);
 }
 

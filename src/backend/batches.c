@@ -259,6 +259,25 @@ static void write_batch(const cs_batcher *b, const draft *batch, int *runs, int 
     }
 }
 
+static void find_waves(const cs_batcher *b, uint8_t *waves) {
+    for (int i = 0; i < b->draft_count * CS_BATCH; i++) {
+        block_later_batches(b, b->drafts[i / CS_BATCH].members[i % CS_BATCH], -1);
+    }
+    for (int i = 0, first = 0; i < b->draft_count; i++) {
+        const int *members = b->drafts[i].members;
+        bool must_wait = i - first == CS_LONGEST_WAVE;
+        for (int end = 0; end < 2 * CS_BATCH; end++) {
+            must_wait = must_wait || (members[end / 2] != EMPTY &&
+                                      b->free_from[slots_of(b, members[end / 2])[end % 2]] > first);
+        }
+        first = must_wait ? i : first;
+        waves[first]++;
+        for (int l = 0; l < CS_BATCH; l++) {
+            block_later_batches(b, members[l], i);
+        }
+    }
+}
+
 static bool write_group(const cs_batcher *b, int patch, int stage) {
     cs_state *state = b->state;
     cs_group *group = &state->patches[patch].groups[b->kind][stage];
@@ -267,9 +286,13 @@ static bool write_group(const cs_batcher *b, int patch, int stage) {
                         {0},
                         cs_new(state->arena, int, b->draft_count *corners),
                         cs_arena_allocate(state->arena, b->draft_count * corners, sizeof *group->slots),
-                        cs_arena_allocate(state->arena, b->draft_count, cs_batch_size(b->kind))};
+                        cs_arena_allocate(state->arena, b->draft_count, cs_batch_size(b->kind)),
+                        cs_is_link(b->kind) ? cs_new(state->arena, uint8_t, b->draft_count) : NULL};
     if (state->arena->failed) {
         return false;
+    }
+    if (b->kind == CS_STICK) {
+        find_waves(b, group->waves);
     }
     for (int i = 0; i < b->draft_count; i++) {
         write_batch(b, &b->drafts[i], group->runs + i * corners, group->slots + i * corners);

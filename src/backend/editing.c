@@ -63,7 +63,8 @@ static bool batch_has_slot(const cs_group *group, int batch, const int slots[2])
 /* Its empty lanes cite the slots of its first link, as in any gathered batch. */
 static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *group, const int slots[2]) {
     const int batch = group->batch_count;
-    if (!cs_reserve(state->arena, group->runs, 2 * batch + 2) ||
+    if (!cs_reserve(state->arena, group->waves, batch + 1) ||
+        !cs_reserve(state->arena, group->runs, 2 * batch + 2) ||
         !cs_reserve(state->arena, group->slots, 2 * batch + 2) ||
         !cs_arena_reserve(state->arena, &group->batches, batch + 1, cs_batch_size(kind))) {
         return false;
@@ -74,20 +75,26 @@ static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *g
     }
     memmove(group->spare_lanes + 1, group->spare_lanes, sizeof group->spare_lanes - 1);
     group->spare_lanes[0] = CS_BATCH;
+    group->waves[batch] = 1;
     group->batch_count++;
     return true;
 }
 
-/* Two sticks in one batch must not share a node, so several batches are kept open. */
+/* Two sticks in one batch must not share a node, so several batches are kept open. One that has the
+ * original's node may be about to have its twin. */
 bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy, const int slots[2]) {
     if (!cs_reserve(state->arena, state->places[kind], copy + 1)) {
         return false;
     }
     cs_element_place place = state->places[kind][original];
     cs_group *group = group_of(state, kind, place);
+    const int row = 2 * ((int)place.index / CS_BATCH);
+    const int old[2] = {group->slots[row][place.index % CS_BATCH],
+                        group->slots[row + 1][place.index % CS_BATCH]};
     int back = CS_OPEN_BATCHES - 1;
     while (back >= 0 &&
-           (group->spare_lanes[back] == 0 || batch_has_slot(group, group->batch_count - 1 - back, slots))) {
+           (group->spare_lanes[back] == 0 || batch_has_slot(group, group->batch_count - 1 - back, slots) ||
+            batch_has_slot(group, group->batch_count - 1 - back, old))) {
         back--;
     }
     if (back < 0 && !append_link_batch(state, kind, group, slots)) {

@@ -171,7 +171,7 @@ static inline int cs_run_position(int lane_index) {
     return lane_index % 4 * 4 + lane_index / 4;
 }
 
-enum { CS_OPEN_BATCHES = 4 };
+enum { CS_OPEN_BATCHES = 4, CS_LONGEST_WAVE = 12 };
 
 typedef struct {
     int batch_count;
@@ -179,6 +179,8 @@ typedef struct {
     int *runs;                            /* [batch][corner]: a run's first slot, or -1 */
     int (*slots)[CS_BATCH];               /* [batch][corner][lane] */
     void *batches;
+    uint8_t *waves; /* of links: from the first batch on, how many in a row share no node, and then the same
+                       again */
 } cs_group;
 
 /* Stage 0 holds the elements that lie within one patch; the others hold those on borders. Two patches' groups

@@ -9,11 +9,6 @@ typedef struct {
     float matching_rate;     /* the cloth's density over the time for which the force is held, kg/(m^2 s) */
 } cs_air_constants;
 
-/* Three vectors, one for each corner. */
-typedef struct {
-    lane3 at[3];
-} triangle_vectors;
-
 /* With u the air's velocity past a corner, U that past the middle, and n the unit normal,
  *
  *     f = (rho C_d / 2) (A / 3) |U| (u . n) n      [N]

@@ -8,6 +8,11 @@ typedef struct {
     lane x, y, z;
 } lane3;
 
+/* Three vectors, one for each corner. */
+typedef struct {
+    lane3 at[3];
+} triangle_vectors;
+
 /* A vector that is the same in every lane. */
 typedef struct {
     float x, y, z;

@@ -25,27 +25,28 @@ typedef struct {
     lane3 warp, weft;
 } yarns;
 
-/* The roots and the division come apart from the forces, so that a back end can work on other triangles while
- * it waits for them. */
+/* The law comes in four steps, so that a back end can work on other triangles while it waits for each. */
 typedef struct {
-    yarns f;
+    lane warp, weft, both; /* Fu . Fu, Fv . Fv and Fu . Fv */
+} yarn_products;
+
+typedef struct {
     lane warp_length, weft_length;
     lane over_both; /* 1 / (their product) */
+    lane cosine;
 } measured_yarns;
 
 typedef struct {
     lane warp, weft, shear;
 } membrane_strain;
 
+/* Minus the energy's derivative by Fu is warp Fu + across Fv, and by Fv is weft Fv + across Fu [J]. */
 typedef struct {
-    lane3 force[3]; /* N */
-    membrane_strain strain;
-    lane energy;
-} membrane_response;
+    lane warp, weft, across;
+} membrane_stress;
 
 /* Linear in the edges, so the yarns of the anchors and of the offsets can be added. */
-CS_KERNEL yarns membrane_yarns(membrane_shape shape, lane3 corner_0, lane3 corner_1, lane3 corner_2) {
-    const lane3 edge_0 = lane3_sub(corner_1, corner_0), edge_1 = lane3_sub(corner_2, corner_0);
+CS_KERNEL yarns membrane_yarns(membrane_shape shape, lane3 edge_0, lane3 edge_1) {
     const yarns result = {lane3_combine(edge_0, shape.warp[0], edge_1, shape.warp[1]),
                           lane3_combine(edge_0, shape.weft[0], edge_1, shape.weft[1])};
     return result;
@@ -59,52 +60,57 @@ CS_KERNEL lane damped_strain(lane strain, lane previous, float viscosity) {
     return strain + lane_at_most(lane_at_least(strain - previous, -0.125f), 0.125f) * viscosity;
 }
 
-CS_KERNEL measured_yarns measure_yarns(yarns f) {
+CS_KERNEL yarn_products multiply_yarns(yarns f) {
+    const yarn_products products = {lane3_dot(f.warp, f.warp), lane3_dot(f.weft, f.weft),
+                                    lane3_dot(f.warp, f.weft)};
+    return products;
+}
+
+CS_KERNEL measured_yarns measure_yarns(yarn_products products) {
     measured_yarns m;
-    m.f = f;
-    m.warp_length = lane3_length(f.warp);
-    m.weft_length = lane3_length(f.weft);
+    m.warp_length = lane_sqrt(products.warp);
+    m.weft_length = lane_sqrt(products.weft);
     m.over_both = 1.0f / lane_at_least(m.warp_length * m.weft_length, 1e-12f);
+    m.cosine = products.both * m.over_both;
     return m;
 }
 
 CS_KERNEL membrane_strain strain_of(measured_yarns m) {
-    const membrane_strain strain = {m.warp_length - 1.0f, m.weft_length - 1.0f,
-                                    lane3_dot(m.f.warp, m.f.weft) * m.over_both};
+    const membrane_strain strain = {m.warp_length - 1.0f, m.weft_length - 1.0f, m.cosine};
     return strain;
 }
 
-CS_KERNEL membrane_response membrane_forces(membrane_shape shape, measured_yarns m, membrane_strain previous,
-                                            cs_membrane_constants c) {
-    const yarns f = m.f;
-    const lane over_both = m.over_both, over_warp = m.weft_length * over_both,
-               over_weft = m.warp_length * over_both;
+CS_KERNEL lane membrane_energy(lane area, membrane_strain e, cs_membrane_constants c) {
+    return 0.5f * area * (c.warp * e.warp * e.warp + c.weft * e.weft * e.weft + c.shear * e.shear * e.shear);
+}
 
-    membrane_response r;
-    r.strain = strain_of(m);
-    r.energy = 0.5f * shape.area *
-               (c.warp * r.strain.warp * r.strain.warp + c.weft * r.strain.weft * r.strain.weft +
-                c.shear * r.strain.shear * r.strain.shear);
+CS_KERNEL membrane_stress stress_of(lane area, measured_yarns m, membrane_strain previous,
+                                    cs_membrane_constants c) {
+    const membrane_strain e = strain_of(m);
+    const lane over_warp = m.weft_length * m.over_both, over_weft = m.warp_length * m.over_both;
 
     /* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a
      * crushed triangle within twice its rest stiffness. */
     const lane shorter = lane_min(m.warp_length, m.weft_length);
     const lane fade = lane_at_most(2.0f * shorter * shorter, 1.0f);
-    const lane warp_stress = c.warp * damped_strain(r.strain.warp, previous.warp, c.viscosity) * shape.area;
-    const lane weft_stress = c.weft * damped_strain(r.strain.weft, previous.weft, c.viscosity) * shape.area;
-    const lane shear_stress =
-        c.shear * (r.strain.shear + (r.strain.shear - previous.shear) * c.viscosity) * shape.area * fade;
+    const lane warp = (c.warp * area) * damped_strain(e.warp, previous.warp, c.viscosity);
+    const lane weft = (c.weft * area) * damped_strain(e.weft, previous.weft, c.viscosity);
+    const lane shear = (c.shear * area * fade) * (e.shear + (e.shear - previous.shear) * c.viscosity);
+    const lane along = shear * e.shear;
+    const membrane_stress stress = {(along * over_warp - warp) * over_warp,
+                                    (along * over_weft - weft) * over_weft, -shear * m.over_both};
+    return stress;
+}
 
-    /* Minus the energy's derivatives by Fu and by Fv. */
-    const lane along = shear_stress * r.strain.shear, across = -shear_stress * over_both;
-    const lane3 by_warp =
-        lane3_combine(f.warp, (along * over_warp - warp_stress) * over_warp, f.weft, across);
-    const lane3 by_weft =
-        lane3_combine(f.weft, (along * over_weft - weft_stress) * over_weft, f.warp, across);
-    r.force[1] = lane3_combine(by_warp, shape.warp[0], by_weft, shape.weft[0]);
-    r.force[2] = lane3_combine(by_warp, shape.warp[1], by_weft, shape.weft[1]);
-    r.force[0] = lane3_negate(lane3_add(r.force[1], r.force[2]));
-    return r;
+/* In N. */
+CS_KERNEL triangle_vectors membrane_forces(membrane_shape shape, yarns f, membrane_stress stress) {
+    const lane3 by_warp = lane3_combine(f.warp, stress.warp, f.weft, stress.across);
+    const lane3 by_weft = lane3_combine(f.weft, stress.weft, f.warp, stress.across);
+    triangle_vectors force;
+    force.at[1] = lane3_combine(by_warp, shape.warp[0], by_weft, shape.weft[0]);
+    force.at[2] = lane3_combine(by_warp, shape.warp[1], by_weft, shape.weft[1]);
+    force.at[0] = lane3_negate(lane3_add(force.at[1], force.at[2]));
+    return force;
 }
 
 #endif

@@ -4,10 +4,6 @@
 
 #include "kernels/lane3.h"
 
-typedef struct {
-    lane3 a, b;
-} stick_moves;
-
 /* The shares of their errors that a pass removes. */
 typedef struct {
     float woven, bending;
@@ -21,12 +17,12 @@ CS_KERNEL lane stick_share(lane strength, cs_stick_constants c) {
 /* Removes the share `stiffness` of a stick's error. `span` runs from end a to end b, and each end moves in
  * proportion to its inverse mass w, so the centre of mass stays:
  *
- *     move_a = stiffness (|span| - rest) w_a / (w_a + w_b) span / |span|      [m] */
-CS_KERNEL stick_moves stick_correction(lane3 span, lane rest, lane stiffness, lane weight_a, lane weight_b) {
-    const lane length = lane3_length(span);
-    const lane share = stiffness * (length - rest) / lane_at_least(length * (weight_a + weight_b), 1e-20f);
-    const stick_moves moves = {lane3_scale(span, share * weight_a), lane3_scale(span, -share * weight_b)};
-    return moves;
+ *     impulse = stiffness (|span| - rest) / (w_a + w_b) span / |span|      [kg m]
+ *
+ * End a moves by w_a times that, and end b by -w_b times it. This gives the factor on `span`. */
+CS_KERNEL lane stick_pull(lane span_squared, lane rest, lane stiffness, lane both_weights) {
+    const lane length = lane_sqrt(span_squared);
+    return stiffness * (length - rest) / lane_at_least(length * both_weights, 1e-20f);
 }
 
 /* A tether is a stick that only pulls, to a pin that does not yield. `span` runs from the node to the pin. */

@@ -17,17 +17,14 @@ CS_KERNEL lane without_dust(lane step) {
     return lane_select(lane_less(lane_abs(step), lane_of(0x1p-50f)), lane_of(0.0f), step);
 }
 
-/* The next displacement:
+/* The next displacement, along any one axis:
  *
  *     step' = (step + (g + f / m) h^2) exp(-damping h)      [m]
  *
  * A held node has 1 / m = 0, and keeps the step that its holder gave it. */
-CS_KERNEL lane3 verlet_step(lane3 step, lane3 force, lane inverse_mass, cs_verlet_constants c) {
-    const lane3 undamped =
-        lane3_add(step, lane3_add_scaled(lane3_of(c.fall), force, inverse_mass * c.h_squared));
-    const lane3 next = lane3_add_scaled(undamped, undamped, lane_of(-c.loss));
-    return lane3_select(lane_positive(inverse_mass),
-                        lane3_make(without_dust(next.x), without_dust(next.y), without_dust(next.z)), step);
+CS_KERNEL lane verlet_step(lane step, lane force, lane fall, lane inverse_mass, cs_verlet_constants c) {
+    const lane undamped = step + (fall + force * (inverse_mass * c.h_squared));
+    return lane_select(lane_positive(inverse_mass), without_dust(undamped - undamped * c.loss), step);
 }
 
 /* A position is anchor + offset, two floats a coordinate. */

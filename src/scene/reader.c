@@ -139,7 +139,7 @@ static cs_status read_object(cs_arena *arena, const cs_field *field, const cJSON
     if (cs_is_field_word(field, json)) {
         return CS_OK;
     }
-    if (cJSON_IsString(json) && field->object->shorthand) {
+    if (json && cJSON_IsString(json) && field->object->shorthand) {
         cJSON *longhand = cJSON_CreateObject();
         const cs_status status =
             cJSON_AddStringToObject(longhand, field->object->shorthand, json->valuestring)

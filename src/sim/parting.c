@@ -63,14 +63,15 @@ static void copy_link(cs_world *world, int corner, int size, int node, int twin)
     cs_surface *s = &world->surface;
     const int original = link_along(s, corner), copy = s->links.count;
     if (original < 0 || !cs_reserve(&world->arena, s->links.items, copy + 1)) {
-return;
-}
-const int *ends = s->links.items[original].nodes;
-const int slots[2] = {s->slot_of[ends[0] == node ? twin : ends[0]], s->slot_of[ends[1] == node ? twin : ends[1]]};
-if (!cs_element_copy_link(&world->state, cs_link_kind(cs_cloth_at(s, node)), original, copy, slots)) {
-return;
-}
-cs_link *links = s->links.items;
+        return;
+    }
+    const int *ends = s->links.items[original].nodes;
+    const int slots[2] = {s->slot_of[ends[0] == node ? twin : ends[0]],
+                          s->slot_of[ends[1] == node ? twin : ends[1]]};
+    if (!cs_element_copy_link(&world->state, cs_link_kind(cs_cloth_at(s, node)), original, copy, slots)) {
+        return;
+    }
+    cs_link *links = s->links.items;
     links[s->links.count++] = links[original];
     links[copy].portion *= (float)cs_ring_size(s->around, corner) / (float)size;
     links[original].portion -= links[copy].portion;

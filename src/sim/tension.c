@@ -31,8 +31,8 @@ static void add_membrane_stress(const cs_world *world, int triangle, tensor *sum
         weft_now = cs_add_scaled(weft_now, edge_now, shape.weft[k]);
     }
     const cs_material_def *m = &cloth->def->material;
-    const membrane_strain strain =
-        strain_of(measure_yarns((yarns){lane3_of(cs_float3_of(warp_now)), lane3_of(cs_float3_of(weft_now))}));
+    const membrane_strain strain = strain_of(measure_yarns(
+        multiply_yarns((yarns){lane3_of(cs_float3_of(warp_now)), lane3_of(cs_float3_of(weft_now))})));
     add_product(sum, warp, warp, shape.area * m->stretch[0] * cs_max(strain.warp, 0));
     add_product(sum, weft, weft, shape.area * m->stretch[1] * cs_max(strain.weft, 0));
     add_product(sum, warp, weft, 2 * shape.area * m->shear * strain.shear);

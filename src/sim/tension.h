@@ -7,8 +7,8 @@
 /* Visits the corners that face the edges at a node: an inner edge twice. */
 #define CS_FOR_EACH_EDGE_AT(edge, s, node)                                                                   \
     CS_FOR_EACH_CORNER(corner, (s)->fans, node)                                                              \
-    for (int(edge) = cs_next_corner(corner); (edge) != corner && (s)->around[edge] >= 0;                     \
-         (edge) = cs_next_corner(edge))
+        for (int(edge) = cs_next_corner(corner); (edge) != corner && (s)->around[edge] >= 0;                 \
+             (edge) = cs_next_corner(edge))
 
 /* Of the edge that faces `edge`, the end that is not the node. */
 static inline int cs_far_end(const cs_surface *s, int edge, int node) {

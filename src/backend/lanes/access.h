@@ -39,13 +39,13 @@ CS_KERNEL void store_row(float *row, int at, lane values) {
 }
 
 CS_KERNEL lane3 load_rows(const float *x, int at) {
-    return lane3_make(load_row(x, at), load_row(x, CS_BATCH + at), load_row(x, 2 * CS_BATCH + at));
+    return lane3_make(load_row(x, at), load_row(x + CS_BATCH, at), load_row(x + 2 * CS_BATCH, at));
 }
 
 CS_KERNEL void store_rows(float *x, int at, lane3 values) {
     store_row(x, at, values.x);
-    store_row(x, CS_BATCH + at, values.y);
-    store_row(x, 2 * CS_BATCH + at, values.z);
+    store_row(x + CS_BATCH, at, values.y);
+    store_row(x + 2 * CS_BATCH, at, values.z);
 }
 
 /* Sums are kept lane by lane and joined at the end, which is the same order at every width. */
@@ -57,28 +57,46 @@ CS_KERNEL float row_total(const cs_row sums) {
     return sum;
 }
 
+/* Records as they lie in memory. Whatever treats x, y and z alike needs no transposition, and can work on
+ * these. */
+typedef struct {
+    lane r[4];
+} records;
+
+#define FOR_EACH_REGISTER(r) UNROLLED for (int(r) = 0; (r) < 4; (r)++)
+
 #if CS_LANES == 1
 
-CS_KERNEL bool any_lane(lane_mask mask) {
-    return mask;
+/* Register r is component r. */
+#define any_lane(mask) (mask)
+#define transpose(in) (in)
+
+CS_KERNEL records records_of(float x, float y, float z, float w) {
+    return (records){{x, y, z, w}};
 }
 
-CS_KERNEL lane4 load_run(const cs_record *first, int at) {
+CS_KERNEL lane spread_w(records in, int r) {
+    (void)r;
+    return in.r[3];
+}
+
+CS_KERNEL records read_run(const cs_record *first, int at) {
     const cs_record record = first[cs_run_position(at)];
-    return (lane4){{record.x, record.y, record.z}, record.w};
+    return records_of(record.x, record.y, record.z, record.w);
 }
 
-CS_KERNEL void store_run(cs_record *first, int at, lane3 xyz, lane w) {
-    first[cs_run_position(at)] = (cs_record){xyz.x, xyz.y, xyz.z, w};
+CS_KERNEL void write_run(cs_record *first, int at, records out) {
+    first[cs_run_position(at)] = (cs_record){out.r[0], out.r[1], out.r[2], out.r[3]};
 }
 
-CS_KERNEL lane4 load_nodes(const cs_record *array, node_refs refs, int at) {
-    return load_run(&array[refs.slots[at]], 0);
+CS_KERNEL records gather_records(const cs_record *array, const int *slots) {
+    return read_run(&array[*slots], 0);
 }
 
-CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
-    const lane4 old = load_nodes(array, refs, at);
-    store_run(&array[refs.slots[at]], 0, lane3_add(old.xyz, added), old.w);
+CS_KERNEL void scatter_add(cs_record *array, const int *slots, records added) {
+    cs_record *node = &array[*slots];
+    *node =
+        (cs_record){node->x + added.r[0], node->y + added.r[1], node->z + added.r[2], node->w + added.r[3]};
 }
 
 #else
@@ -98,6 +116,8 @@ CS_KERNEL quad load_quad(const cs_record *record) {
 #define join_low(a, b) _mm512_shuffle_ps((a), (b), 0x44)
 #define join_high(a, b) _mm512_shuffle_ps((a), (b), 0xEE)
 #define any_lane(mask) ((mask) != 0)
+#define last_of_quads(a) _mm512_permute_ps((a), 0xFF)
+#define repeat_quad _mm512_broadcast_f32x4
 
 CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
     lane quads = _mm512_castps128_ps512(load_quad(&array[slots[0]]));
@@ -117,6 +137,8 @@ CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
 #define join_low(a, b) _mm256_shuffle_ps((a), (b), 0x44)
 #define join_high(a, b) _mm256_shuffle_ps((a), (b), 0xEE)
 #define any_lane(mask) (_mm256_movemask_ps(mask) != 0)
+#define last_of_quads(a) _mm256_permute_ps((a), 0xFF)
+#define repeat_quad(q) _mm256_set_m128((q), (q))
 #define gather_quads(array, slots)                                                                           \
     _mm256_set_m128(load_quad(&(array)[(slots)[4]]), load_quad(&(array)[(slots)[0]]))
 #define quad_of(quads, index)                                                                                \
@@ -128,6 +150,8 @@ CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
 #define join_high(a, b) ((lane){(a)[2], (a)[3], (b)[2], (b)[3]})
 #define gather_quads(array, slots) load_quad(&(array)[(slots)[0]])
 #define quad_of(quads, index) (quads)
+#define last_of_quads(a) ((lane){(a)[3], (a)[3], (a)[3], (a)[3]})
+#define repeat_quad(q) (q)
 
 CS_KERNEL bool any_lane(lane_mask mask) {
     return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
@@ -135,15 +159,84 @@ CS_KERNEL bool any_lane(lane_mask mask) {
 #endif
 
 /* Quad q of register r is the record of lane 4 q + r. */
-typedef struct {
-    lane r[4];
-} records;
-
 CS_KERNEL records transpose(records in) {
     const lane low_01 = zip_low(in.r[0], in.r[1]), high_01 = zip_high(in.r[0], in.r[1]);
     const lane low_23 = zip_low(in.r[2], in.r[3]), high_23 = zip_high(in.r[2], in.r[3]);
     return (records){{join_low(low_01, low_23), join_high(low_01, low_23), join_low(high_01, high_23),
                       join_high(high_01, high_23)}};
+}
+
+CS_KERNEL records records_of(float x, float y, float z, float w) {
+    const quad one = {x, y, z, w};
+    return (records){{repeat_quad(one), repeat_quad(one), repeat_quad(one), repeat_quad(one)}};
+}
+
+CS_KERNEL lane spread_w(records in, int r) {
+    return last_of_quads(in.r[r]);
+}
+
+CS_KERNEL records read_run(const cs_record *first, int at) {
+    records in;
+    FOR_EACH_REGISTER(r) {
+        in.r[r] = load_row((const float *)first + at, CS_BATCH * r);
+    }
+    return in;
+}
+
+CS_KERNEL void write_run(cs_record *first, int at, records out) {
+    FOR_EACH_REGISTER(r) {
+        store_row((float *)first + at, CS_BATCH * r, out.r[r]);
+    }
+}
+
+CS_KERNEL records gather_records(const cs_record *array, const int *slots) {
+    records in;
+    FOR_EACH_REGISTER(r) {
+        in.r[r] = gather_quads(array, slots + r);
+    }
+    return in;
+}
+
+/* In the order of the lanes, since two may cite one node. */
+CS_KERNEL void scatter_add(cs_record *array, const int *slots, records added) {
+    UNROLLED for (int q = 0; q < CS_LANES / 4; q++) {
+        FOR_EACH_REGISTER(r) {
+            cs_record *node = &array[slots[4 * q + r]];
+            const quad sum = load_quad(node) + quad_of(added.r[r], q);
+            memcpy(node, &sum, sizeof sum);
+        }
+    }
+}
+
+#endif
+
+CS_KERNEL records records_add(records a, records b) {
+    FOR_EACH_REGISTER(r) {
+        a.r[r] += b.r[r];
+    }
+    return a;
+}
+
+CS_KERNEL records records_sub(records a, records b) {
+    FOR_EACH_REGISTER(r) {
+        a.r[r] -= b.r[r];
+    }
+    return a;
+}
+
+CS_KERNEL records records_multiply(records a, records b) {
+    FOR_EACH_REGISTER(r) {
+        a.r[r] *= b.r[r];
+    }
+    return a;
+}
+
+/* Each record times the w of another. */
+CS_KERNEL records records_times_w(records a, records weights) {
+    FOR_EACH_REGISTER(r) {
+        a.r[r] *= spread_w(weights, r);
+    }
+    return a;
 }
 
 CS_KERNEL lane4 lanes_from(records in) {
@@ -152,21 +245,8 @@ CS_KERNEL lane4 lanes_from(records in) {
 }
 
 CS_KERNEL records records_from(lane3 xyz, lane w) {
-    return transpose((records){{xyz.x, xyz.y, xyz.z, w}});
-}
-
-CS_KERNEL records read_run(const cs_record *first, int at) {
-    records in;
-    UNROLLED for (int r = 0; r < 4; r++) {
-        in.r[r] = load_row((const float *)&first[4 * r + at / 4], 0);
-    }
-    return in;
-}
-
-CS_KERNEL void write_run(cs_record *first, int at, records out) {
-    UNROLLED for (int r = 0; r < 4; r++) {
-        store_row((float *)&first[4 * r + at / 4], 0, out.r[r]);
-    }
+    const records in = {{xyz.x, xyz.y, xyz.z, w}};
+    return transpose(in);
 }
 
 CS_KERNEL lane4 load_run(const cs_record *first, int at) {
@@ -177,38 +257,35 @@ CS_KERNEL void store_run(cs_record *first, int at, lane3 xyz, lane w) {
     write_run(first, at, records_from(xyz, w));
 }
 
+CS_KERNEL records read_nodes(const cs_record *array, node_refs refs, int at) {
+    return refs.run >= 0 ? read_run(&array[refs.run], at) : gather_records(array, refs.slots + at);
+}
+
 CS_KERNEL lane4 load_nodes(const cs_record *array, node_refs refs, int at) {
-    records in;
+    return lanes_from(read_nodes(array, refs, at));
+}
+
+CS_KERNEL void add_records(cs_record *array, node_refs refs, int at, records added) {
     if (refs.run >= 0) {
-        in = read_run(&array[refs.run], at);
+        write_run(&array[refs.run], at, records_add(read_run(&array[refs.run], at), added));
     } else {
-        UNROLLED for (int r = 0; r < 4; r++) {
-            in.r[r] = gather_quads(array, refs.slots + at + r);
-        }
+        scatter_add(array, refs.slots + at, added);
     }
-    return lanes_from(in);
 }
 
-/* In the order of the lanes, since two may cite one node. */
-CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
-    records out = records_from(added, lane_of(0.0f));
+/* Adds `sign` times each record times the w of its node: an impulse, to offsets. */
+CS_KERNEL void add_times_own_w(cs_record *array, node_refs refs, int at, records added, int sign) {
     if (refs.run >= 0) {
-        const records old = read_run(&array[refs.run], at);
-        UNROLLED for (int r = 0; r < 4; r++) {
-            out.r[r] += old.r[r];
-        }
-        write_run(&array[refs.run], at, out);
-        return;
-    }
-    UNROLLED for (int q = 0; q < CS_LANES / 4; q++) {
-        UNROLLED for (int r = 0; r < 4; r++) {
-            cs_record *node = &array[refs.slots[at + 4 * q + r]];
-            const quad sum = load_quad(node) + quad_of(out.r[r], q);
-            memcpy(node, &sum, sizeof sum);
-        }
+        const records old = read_run(&array[refs.run], at), change = records_times_w(added, old);
+        write_run(&array[refs.run], at, sign > 0 ? records_add(old, change) : records_sub(old, change));
+    } else {
+        const records change = records_times_w(added, gather_records(array, refs.slots + at));
+        scatter_add(array, refs.slots + at, sign > 0 ? change : records_sub(records_of(0, 0, 0, 0), change));
     }
 }
 
-#endif
+CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
+    add_records(array, refs, at, records_from(added, lane_of(0.0f)));
+}
 
 #endif

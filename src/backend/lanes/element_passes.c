@@ -4,13 +4,24 @@
 
 /* The forces of a whole batch. */
 typedef struct {
-    lane3 on[CS_MAX_CORNERS][CS_BATCH / CS_LANES];
+    records on[CS_MAX_CORNERS][CS_BATCH / CS_LANES];
 } batch_forces;
 
 CS_KERNEL void keep_part(batch_forces *forces, int corners, int at, corner_forces part) {
     UNROLLED for (int c = 0; c < corners; c++) {
-        forces->on[c][at / CS_LANES] = part.on[c];
+        forces->on[c][at / CS_LANES] = records_from(part.on[c], lane_of(0.0f));
     }
+}
+
+/* A membrane's first force is minus the sum of the others, and need not be transposed too. */
+CS_KERNEL void keep_membrane_part(batch_forces *forces, int at, triangle_vectors part) {
+    const records second = records_from(part.at[1], lane_of(0.0f)),
+                  third = records_from(part.at[2], lane_of(0.0f));
+    FOR_EACH_REGISTER(r) {
+        forces->on[0][at / CS_LANES].r[r] = -(second.r[r] + third.r[r]);
+    }
+    forces->on[1][at / CS_LANES] = second;
+    forces->on[2][at / CS_LANES] = third;
 }
 
 /* Every width finishes one corner for all 16 lanes before the next, so every width sums in the same order. */
@@ -18,8 +29,8 @@ CS_KERNEL void add_batch(cs_record *sums, const cs_group *group, int corners, in
                          const batch_forces *forces) {
     UNROLLED for (int c = 0; c < corners; c++) {
         const node_refs refs = corner_refs(group, corners, batch, c);
-        FOR_EACH_PART(at) {
-            add_to_nodes(sums, refs, at, forces->on[c][at / CS_LANES]);
+        UNROLLED FOR_EACH_PART(at) {
+            add_records(sums, refs, at, forces->on[c][at / CS_LANES]);
         }
     }
 }
@@ -40,30 +51,50 @@ CS_KERNEL void add_group_forces(cs_task task, cs_element_kind kind, cs_record *s
     }
 }
 
+typedef struct {
+    yarns f;
+    yarn_products products;
+    measured_yarns measured;
+    membrane_stress stress;
+} membrane_work;
+
 /* The same for the membrane, where most of the time goes. One triangle's work is a chain too long for the
- * processor to overlap with the next, so several batches are measured first. */
+ * processor to overlap with the next, so several batches go through each link of it together. */
 static void add_membrane_forces(cs_task task) {
-    enum { AHEAD = 4 };
+    enum { PARTS = CS_BATCH / CS_LANES, TOGETHER = 4 };
     const cs_group group = task.patch->groups[CS_MEMBRANE][task.stage];
     const cs_nodes nodes = task.state->nodes;
-    const cs_cloth_constants cloth = *task.cloth;
-    for (int first = 0; first < group.batch_count; first += AHEAD) {
-        const int count = cs_min_int(AHEAD, group.batch_count - first);
-        measured_yarns measured[AHEAD][CS_BATCH / CS_LANES];
-        for (int i = 0; i < count; i++) {
-            FOR_EACH_PART(at) {
-                measured[i][at / CS_LANES] =
-                    measure_membrane(nodes.offset, (batch_part){&group, first + i, at});
+    const cs_membrane_constants constants = task.cloth->membrane;
+    for (int first = 0; first < group.batch_count; first += TOGETHER) {
+        const int count = cs_min_int(TOGETHER, group.batch_count - first);
+        membrane_work work[TOGETHER * PARTS], *own = work;
+        for (int batch = first; batch < first + count; batch++) {
+            UNROLLED FOR_EACH_PART(at) {
+                own->f = present_yarns(nodes.offset, (batch_part){&group, batch, at});
+                own->products = multiply_yarns(own->f);
+                own++;
             }
         }
-        for (int i = 0; i < count; i++) {
-            batch_forces forces;
-            FOR_EACH_PART(at) {
-                keep_part(
-                    &forces, 3, at,
-                    step_membrane(measured[i][at / CS_LANES], (batch_part){&group, first + i, at}, &cloth));
+        for (own = work; own < work + count * PARTS; own++) {
+            own->measured = measure_yarns(own->products);
+        }
+        own = work;
+        for (int batch = first; batch < first + count; batch++) {
+            UNROLLED FOR_EACH_PART(at) {
+                own->stress = step_membrane_stress(own->measured, (batch_part){&group, batch, at}, constants);
+                own++;
             }
-            add_batch(nodes.force, &group, 3, first + i, &forces);
+        }
+        own = work;
+        for (int batch = first; batch < first + count; batch++) {
+            batch_forces forces;
+            UNROLLED FOR_EACH_PART(at) {
+                keep_membrane_part(&forces, at,
+                                   membrane_forces(load_membrane_shape((batch_part){&group, batch, at}),
+                                                   own->f, own->stress));
+                own++;
+            }
+            add_batch(nodes.force, &group, 3, batch, &forces);
         }
     }
 }
@@ -75,27 +106,6 @@ void ON_PATH(add_forces)(cs_task task) {
         add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
         add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);
         add_group_forces(task, CS_WALL, task.state->nodes.bulge);
-    }
-}
-
-/* Moves are added, not stored, so that an empty lane cannot undo another's. */
-void ON_PATH(project_sticks)(cs_task task) {
-    const cs_group group = task.patch->groups[CS_STICK][task.stage];
-    const cs_stick_constants shares = task.cloth->sticks;
-    cs_record *offsets = task.state->nodes.offset;
-    for (int batch = 0; batch < group.batch_count; batch++) {
-        const cs_stick_batch *sticks = (const cs_stick_batch *)group.batches + batch;
-        const node_refs refs_a = corner_refs(&group, 2, batch, 0), refs_b = corner_refs(&group, 2, batch, 1);
-        FOR_EACH_PART(at) {
-            const lane4 a = load_nodes(offsets, refs_a, at), b = load_nodes(offsets, refs_b, at);
-            const lane3 span =
-                lane3_add(load_rows((const float *)sticks->anchored_span, at), lane3_sub(b.xyz, a.xyz));
-            const stick_moves moves =
-                stick_correction(span, load_row(sticks->rest, at),
-                                 stick_share(load_row(sticks->strength, at), shares), a.w, b.w);
-            add_to_nodes(offsets, refs_a, at, moves.a);
-            add_to_nodes(offsets, refs_b, at, moves.b);
-        }
     }
 }
 
@@ -116,8 +126,7 @@ static void read_link_anchors(const cs_record *anchors, const cs_group *group, c
         float *span = (float *)group->batches + (size_t)batch * cs_batch_size(kind) / sizeof(float);
         FOR_EACH_PART(at) {
             const batch_part part = {group, batch, at};
-            store_rows(span, at,
-                       lane3_sub(load_corner(anchors, part, 2, 1), load_corner(anchors, part, 2, 0)));
+            store_rows(span, at, load_span(anchors, part));
         }
     }
 }

@@ -11,20 +11,30 @@ typedef struct {
     int batch, at;
 } batch_part;
 
+CS_KERNEL records read_corner(const cs_record *array, batch_part part, int corners, int corner) {
+    return read_nodes(array, corner_refs(part.group, corners, part.batch, corner), part.at);
+}
+
 CS_KERNEL lane3 load_corner(const cs_record *array, batch_part part, int corners, int corner) {
-    return load_nodes(array, corner_refs(part.group, corners, part.batch, corner), part.at).xyz;
+    return lanes_from(read_corner(array, part, corners, corner)).xyz;
+}
+
+/* From a link's first end to its second. */
+CS_KERNEL lane3 load_span(const cs_record *array, batch_part part) {
+    return lanes_from(records_sub(read_corner(array, part, 2, 1), read_corner(array, part, 2, 0))).xyz;
 }
 
 /* Corners 1 and up, as seen from corner 0. Anchors and offsets are subtracted apart, which keeps the
  * precision. */
 CS_KERNEL void load_relative_corners(const cs_record *anchors, const cs_record *offsets, batch_part part,
                                      int corners, lane3 *out) {
-    const lane3 anchor = load_corner(anchors, part, corners, 0),
-                offset = load_corner(offsets, part, corners, 0);
+    const records anchor = read_corner(anchors, part, corners, 0),
+                  offset = read_corner(offsets, part, corners, 0);
     out[0] = lane3_zero();
     UNROLLED for (int c = 1; c < corners; c++) {
-        out[c] = lane3_add(lane3_sub(load_corner(anchors, part, corners, c), anchor),
-                           lane3_sub(load_corner(offsets, part, corners, c), offset));
+        out[c] = lanes_from(records_add(records_sub(read_corner(anchors, part, corners, c), anchor),
+                                        records_sub(read_corner(offsets, part, corners, c), offset)))
+                     .xyz;
     }
 }
 
@@ -42,22 +52,27 @@ CS_KERNEL membrane_shape load_membrane_shape(batch_part part) {
 }
 
 CS_KERNEL yarns load_yarns(const cs_record *array, batch_part part) {
-    return membrane_yarns(load_membrane_shape(part), load_corner(array, part, 3, 0),
-                          load_corner(array, part, 3, 1), load_corner(array, part, 3, 2));
+    const records origin = read_corner(array, part, 3, 0);
+    return membrane_yarns(load_membrane_shape(part),
+                          lanes_from(records_sub(read_corner(array, part, 3, 1), origin)).xyz,
+                          lanes_from(records_sub(read_corner(array, part, 3, 2), origin)).xyz);
 }
 
-CS_KERNEL measured_yarns measure_membrane(const cs_record *offsets, batch_part part) {
+CS_KERNEL yarns present_yarns(const cs_record *offsets, batch_part part) {
     const cs_membrane_batch *b = membrane_of(part);
     const yarns moved = load_yarns(offsets, part);
-    return measure_yarns((yarns){lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
-                                 lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)});
+    return (yarns){lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
+                   lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)};
 }
 
-CS_KERNEL membrane_response evaluate_membrane(measured_yarns measured, batch_part part,
-                                              cs_membrane_constants c) {
-    const lane3 previous = load_rows((const float *)membrane_of(part)->previous, part.at);
-    return membrane_forces(load_membrane_shape(part), measured,
-                           (membrane_strain){previous.x, previous.y, previous.z}, c);
+CS_KERNEL membrane_stress step_membrane_stress(measured_yarns measured, batch_part part,
+                                               cs_membrane_constants c) {
+    cs_membrane_batch *b = membrane_of(part);
+    const lane3 previous = load_rows((const float *)b->previous, part.at);
+    const membrane_strain strain = strain_of(measured);
+    store_rows((float *)b->previous, part.at, lane3_make(strain.warp, strain.weft, strain.shear));
+    return stress_of(load_row(b->area, part.at), measured,
+                     (membrane_strain){previous.x, previous.y, previous.z}, c);
 }
 
 /* ---- Bending ---- */
@@ -94,7 +109,7 @@ CS_KERNEL spring_response evaluate_spring(const cs_record *offsets, batch_part p
     const cs_spring_batch *b = spring_of(part);
     const spring_shape shape = {load_row(b->rest, part.at), load_row(b->down, part.at),
                                 load_row(b->strength, part.at)};
-    const lane3 moved = lane3_sub(load_corner(offsets, part, 2, 1), load_corner(offsets, part, 2, 0));
+    const lane3 moved = load_span(offsets, part);
     return spring_force(shape, lane3_add(load_rows((const float *)b->anchored_span, part.at), moved),
                         load_row(b->previous, part.at), c);
 }
@@ -105,12 +120,13 @@ typedef struct {
     lane3 on[CS_MAX_CORNERS];
 } corner_forces;
 
-CS_KERNEL corner_forces step_membrane(measured_yarns measured, batch_part part,
+CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
                                       const cs_cloth_constants *cloth) {
-    const membrane_response r = evaluate_membrane(measured, part, cloth->membrane);
-    store_rows((float *)membrane_of(part)->previous, part.at,
-               lane3_make(r.strain.warp, r.strain.weft, r.strain.shear));
-    return (corner_forces){{r.force[0], r.force[1], r.force[2]}};
+    const yarns f = present_yarns(nodes->offset, part);
+    const triangle_vectors force =
+        membrane_forces(load_membrane_shape(part), f,
+                        step_membrane_stress(measure_yarns(multiply_yarns(f)), part, cloth->membrane));
+    return (corner_forces){{force.at[0], force.at[1], force.at[2]}};
 }
 
 CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
@@ -153,7 +169,7 @@ CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes
                                      const cs_cloth_constants *cloth) {
     switch (kind) {
     case CS_MEMBRANE:
-        return step_membrane(measure_membrane(nodes->offset, part), part, cloth);
+        return step_membrane(nodes, part, cloth);
     case CS_SPRING:
         return step_spring(nodes, part, cloth);
     case CS_BENDING:

@@ -7,7 +7,9 @@ CS_KERNEL lane part_energy(cs_task task, cs_element_kind kind, batch_part part) 
     const cs_nodes *nodes = &task.state->nodes;
     switch (kind) {
     case CS_MEMBRANE:
-        return evaluate_membrane(measure_membrane(nodes->offset, part), part, task.cloth->membrane).energy;
+        return membrane_energy(load_row(membrane_of(part)->area, part.at),
+                               strain_of(measure_yarns(multiply_yarns(present_yarns(nodes->offset, part)))),
+                               task.cloth->membrane);
     case CS_SPRING:
         return evaluate_spring(nodes->offset, part, task.cloth->springs).energy;
     default:

@@ -62,28 +62,32 @@ void ON_PATH(advance)(cs_task task) {
     const bool has_slow = cs_has_slow_forces(cloth), has_sticks = cloth->has[CS_STICK],
                is_balls = cloth->is_balls;
     const bool has_rare = cloth->has_lift || cloth->has[CS_WALL] || task.state->tick.attraction != 0;
-    const lane zero = lane_of(0.0f);
+    const records zero = records_of(0, 0, 0, 0),
+                  fall = records_of(verlet.fall.x, verlet.fall.y, verlet.fall.z, 0);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
-            lane3 force = has_slow ? load_run(nodes.slow_force + slot, at).xyz : lane3_zero();
+            records force = has_slow ? read_run(nodes.slow_force + slot, at) : zero;
             if (has_fast) {
-                force = lane3_add(force, load_run(nodes.force + slot, at).xyz);
-                store_run(nodes.force + slot, at, lane3_zero(), zero);
+                force = records_add(force, read_run(nodes.force + slot, at));
+                write_run(nodes.force + slot, at, zero);
             }
             if (has_rare) {
-                force = add_rare_forces(task, slot, at, force);
+                force = records_from(add_rare_forces(task, slot, at, lanes_from(force).xyz), lane_of(0.0f));
             }
-            const lane4 offset = load_run(nodes.offset + slot, at);
-            const lane3 last_step = load_run(nodes.step + slot, at).xyz;
-            const lane3 step = verlet_step(last_step, force, offset.w, verlet);
-            const lane3 moved = lane3_add(offset.xyz, step);
-            store_run(nodes.step + slot, at, step, zero);
-            store_run(nodes.offset + slot, at, moved, offset.w);
+            const records offset = read_run(nodes.offset + slot, at),
+                          last_step = read_run(nodes.step + slot, at);
+            records step;
+            FOR_EACH_REGISTER(r) {
+                step.r[r] = verlet_step(last_step.r[r], force.r[r], fall.r[r], spread_w(offset, r), verlet);
+            }
+            const records moved = records_add(offset, step);
+            write_run(nodes.step + slot, at, step);
+            write_run(nodes.offset + slot, at, moved);
             if (has_sticks) {
-                store_run(nodes.unprojected + slot, at, moved, offset.w);
+                write_run(nodes.unprojected + slot, at, moved);
             }
             if (is_balls) {
-                store_run(nodes.last_step + slot, at, last_step, zero);
+                write_run(nodes.last_step + slot, at, last_step);
             }
         }
     }

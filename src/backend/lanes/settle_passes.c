@@ -8,22 +8,35 @@ typedef struct {
     lane inverse_mass;
 } moving_nodes;
 
+CS_KERNEL records follow_tethers(cs_task task, int slot, int at, records offsets) {
+    const cs_nodes *nodes = &task.state->nodes;
+    const lane4 tether = load_run(nodes->tether + slot, at), offset = lanes_from(offsets);
+    lane3 pin = tether.xyz;
+    if (task.state->tick.pins_move) {
+        pin = lane3_add_scaled(pin, load_run(nodes->tether_step + slot, at).xyz,
+                               lane_of((float)(task.substep + 1)));
+    }
+    const lane3 pulled = lane3_add(offset.xyz, tether_correction(lane3_sub(pin, offset.xyz), tether.w));
+    return records_from(lane3_select(lane_positive(offset.w), pulled, offset.xyz), offset.w);
+}
+
 /* The step gains what the sticks changed. Taking it afresh from two offsets would lose gravity to rounding.
  */
-CS_KERNEL moving_nodes finish_sticks(cs_task task, int slot, int at, moving_nodes n) {
-    const cs_nodes *nodes = &task.state->nodes;
-    if (task.cloth->has_tethers) {
-        const lane4 tether = load_run(nodes->tether + slot, at);
-        lane3 pin = tether.xyz;
-        if (task.state->tick.pins_move) {
-            pin = lane3_add_scaled(pin, load_run(nodes->tether_step + slot, at).xyz,
-                                   lane_of((float)(task.substep + 1)));
+static void finish_sticks(cs_task task) {
+    const cs_nodes nodes = task.state->nodes;
+    const bool has_tethers = task.cloth->has_tethers;
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
+            records offset = read_run(nodes.offset + slot, at);
+            if (has_tethers) {
+                offset = follow_tethers(task, slot, at, offset);
+                write_run(nodes.offset + slot, at, offset);
+            }
+            write_run(nodes.step + slot, at,
+                      records_add(read_run(nodes.step + slot, at),
+                                  records_sub(offset, read_run(nodes.unprojected + slot, at))));
         }
-        const lane3 pulled = lane3_add(n.offset, tether_correction(lane3_sub(pin, n.offset), tether.w));
-        n.offset = lane3_select(lane_positive(n.inverse_mass), pulled, n.offset);
     }
-    n.step = lane3_add(n.step, lane3_sub(n.offset, load_run(nodes->unprojected + slot, at).xyz));
-    return n;
 }
 
 CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes n) {
@@ -89,19 +102,18 @@ CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, moving_
 
 void ON_PATH(settle)(cs_task task) {
     const cs_nodes nodes = task.state->nodes;
-    const bool has_sticks = task.cloth->has[CS_STICK], is_pulled = task.patch->is_pulled,
-               is_touched = task.patch->is_touched;
-    if (!has_sticks && !is_pulled && !is_touched && task.state->tick.obstacle_count == 0 &&
-        !task.state->tick.is_planar) {
+    const bool is_pulled = task.patch->is_pulled, is_touched = task.patch->is_touched;
+    if (task.cloth->has[CS_STICK]) {
+        finish_sticks(task);
+    }
+    if (!is_pulled && !is_touched && task.state->tick.obstacle_count == 0 && !task.state->tick.is_planar) {
         return;
     }
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
             const lane4 offset = load_run(nodes.offset + slot, at);
             moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w};
-            if (has_sticks) {
-                n = finish_sticks(task, slot, at, n);
-            }
+
             if (is_pulled) {
                 n = follow_goals(task, slot, at, n);
             }
