@@ -36,11 +36,8 @@ cs_status cs_passes_find(const char *name, const cs_passes **out, cs_error *erro
     cs_suggestion suggestion = {.typed = takes_widest ? "" : name};
     cs_suggestion_offer(&suggestion, "auto");
     *out = NULL;
-    for (int i = 0; usable_path(i).name; i++) {
-        if (takes_widest || strcasecmp(suggestion.typed, usable_path(i).name) == 0) {
-            *out = usable_path(i).passes;
-        }
-        cs_suggestion_offer(&suggestion, usable_path(i).name);
+    path usable;
+for (int i = 0; (usable = usable_path(i)).name; i++) { if (takes_widest || strcasecmp(suggestion.typed, usable.name) == 0) { *out = usable.passes; } cs_suggestion_offer(&suggestion, usable.name);
     }
     if (*out) {
         return CS_OK;

@@ -126,7 +126,7 @@ static cs_status read_numbers(const cs_field *field, const cJSON *json, void *ta
     if (json && !cs_is_field_word(field, json) && !take_numbers(field, json, values)) {
         return cs_value_refuse(field, json, error);
     }
-    for (int i = 0; i < cs_max_int(field->length, 1); i++) {
+    for (int i = 0; i < CS_COUNT(values) && (i == 0 || i < field->length); i++) {
         if (field->type == CS_FIELD_INTEGER) {
             ((int *)target)[i] = json ? (int)values[i] : -1;
         } else {

@@ -71,7 +71,7 @@ static double volume_of(const cs_world *world, const cs_vessel *vessel, bool at_
 
 void cs_pressure_start(cs_world *world) {
     const cs_surface *s = &world->surface;
-    for (int t = 0; world->vessels && t < s->triangle_count; t++) {
+    for (int t = 0; t < s->triangle_count; t++) {
         cs_vessel *vessel = cs_takes_part(s, t) ? vessel_at(world, t) : NULL;
         if (vessel && s->cloths[vessel->cloth].def->pressure->kind == CS_PRESSURE_VOLUME) {
             cs_append(&world->arena, vessel->triangles, t);

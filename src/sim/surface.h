@@ -54,7 +54,7 @@ typedef struct {
     float damage;       /* by overstrain: at 1 its health is gone */
     float fresh_damage; /* the same, since its cloth last tore anywhere */
     int pin;            /* the one that has it */
-    signed char burn_stage;
+    short burn_stage;
     bool is_fixed; /* by a pin that does not yield */
 } cs_condition;
 
