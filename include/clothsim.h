@@ -90,6 +90,7 @@ typedef struct {
     int links;                  /* sticks or springs */
     int pinned;
     int pieces;
+    int crossings;         /* pairs of triangles, of this cloth and any other; -1 without self-collision */
     bool closed;           /* every edge has exactly two triangles */
     double area, mass;     /* at rest: m^2, kg */
     double added_mass;     /* kg, put on the corners of slivers so that they do not set the substep */
@@ -106,6 +107,7 @@ typedef struct {
     double kinetic_energy, potential_energy, elastic_energy;
     double mean_strain, max_strain;
     int contacts, torn, burning;
+    int crossings; /* -1 without self-collision */
     int substeps;
     uint64_t hash;
 } cs_metrics;
@@ -114,9 +116,9 @@ typedef struct {
 typedef struct {
     double solve_ms; /* the step that led to a frame. Its stages: */
     double script_ms, substeps_ms, fold_ms;
-    double topology_ms;                          /* tearing and fire */
-    double search_ms, proximity_ms, response_ms; /* contact */
-    double measure_ms;                           /* filling in the frame, in cs_world_frame() */
+    double topology_ms;                                          /* tearing and fire */
+    double search_ms, proximity_ms, response_ms, certificate_ms; /* contact */
+    double measure_ms; /* filling in the frame, in cs_world_frame() */
 } cs_timing;
 
 /* A point that the scene's output.probes follows. */

@@ -55,7 +55,7 @@ START_TEST(a_mistake_names_its_place_and_cause) {
         {"{'colliders': [{'type': 'pyramid', 'apex': [0, 1, 0], 'base': [[1, 0, 1], [-1, 0, -1], [1, 0, -1], "
          "[-1, 0, 1]]}]}",
          "convex"},
-        {"{'solver': {'self_collision': true}}", "solver.self_collision"},
+        {"{'seams': [{'a': {'vertices': [1]}, 'b': {'vertices': []}}]}", "seams[0]: side a has 1"},
         {"{'frames': 1, 'FRAMES': 2}", "repeated key"},
         {"{'frames': 2.5}", "frames: expected a whole number"},
         {"{'version': 2, 'novelty': 1}", "version: the scene is in format 2"},

@@ -1,5 +1,7 @@
 #include "backend/cpu.h"
 
+#include "backend/seams.h"
+
 #include <string.h>
 
 enum { LONGEST_QUEUE = 8 };
@@ -22,7 +24,7 @@ static void flush(worker *self) {
     const cs_state *state = self->cpu->state;
     for (int p = self->cpu->first_patch[self->index]; p < self->cpu->first_patch[self->index + 1]; p++) {
         cs_patch *patch = &state->patches[p];
-        for (int i = 0; i < self->queued; i++) {
+        for (int i = 0; i < self->queued && !state->cloths[patch->cloth].is_scenery; i++) {
             self->queue[i].pass((cs_task){state, patch, &state->cloths[patch->cloth], self->queue[i].stage,
                                           self->queue[i].substep});
         }
@@ -95,9 +97,10 @@ static void hold_volumes(worker *self) {
 
 /* Colliders act before the contacts, so that the bottom of a stack is seen at rest, and again after them. */
 static void solve_contacts(worker *self) {
-    if (self->cpu->state->contact_batch_count > 0) {
+    if (self->cpu->state->contact_batch_count + self->cpu->state->stitch_count > 0) {
         meet(self);
         if (self->index == 0) {
+            cs_sew(self->cpu->state, self->substep);
             self->cpu->passes->touch(self->cpu->state, self->substep);
         }
         meet(self);
@@ -150,6 +153,7 @@ static void tick_job(void *cpu, int index) {
 static void fold_job(void *cpu, int index) {
     worker self = {.cpu = cpu, .index = index};
     on_own_patches(&self, self.cpu->passes->fold);
+    on_own_patches(&self, self.cpu->passes->find_depth);
     meet(&self);
     on_own_patches(&self, self.cpu->passes->read_anchors);
     on_own_patches(&self, self.cpu->passes->aim_tethers);
@@ -168,17 +172,21 @@ static void measure_job(void *cpu, int index) {
     flush(&self);
 }
 
+static int blocks_of_work(const cs_state *state, int patch) {
+    return state->cloths[state->patches[patch].cloth].is_scenery ? 0 : state->patches[patch].block_count;
+}
+
 /* Neighbouring patches go to one worker, in shares of about equal size. */
-static void share_patches(cs_cpu *cpu) {
+static void share_patches(cs_cpu *cpu, int blocks) {
     const cs_state *state = cpu->state;
     const int workers = cs_pool_size(cpu->pool);
     int64_t blocks_before = 0;
     for (int p = 0; p < state->patch_count; p++) {
-        const int64_t middle = blocks_before + state->patches[p].block_count / 2;
-        for (int64_t later = middle * workers / state->block_count + 1; later <= workers; later++) {
+        const int64_t middle = blocks_before + blocks_of_work(state, p) / 2;
+        for (int64_t later = middle * workers / (blocks + 1) + 1; later <= workers; later++) {
             cpu->first_patch[later] = p + 1;
         }
-        blocks_before += state->patches[p].block_count;
+        blocks_before += blocks_of_work(state, p);
     }
 }
 
@@ -186,13 +194,18 @@ cs_status cs_cpu_start(cs_cpu *cpu, cs_state *state, cs_options options, cs_erro
     enum { BLOCKS_WORTH_A_THREAD = 48 };
     cpu->state = state;
     CS_TRY(cs_passes_find(options.simd, &cpu->passes, error));
-    const int tasks = cs_min_int(state->patch_count, state->block_count / BLOCKS_WORTH_A_THREAD);
+    int blocks = 0, patches = 0;
+    for (int p = 0; p < state->patch_count; p++) {
+        blocks += blocks_of_work(state, p);
+        patches += blocks_of_work(state, p) > 0;
+    }
+    const int tasks = cs_min_int(patches, blocks / BLOCKS_WORTH_A_THREAD);
     CS_TRY(cs_pool_create(options.threads, tasks, &cpu->pool, error));
     cpu->first_patch = cs_new(state->arena, int, cs_pool_size(cpu->pool) + 1);
     if (!cpu->first_patch) {
         return cs_out_of_memory(error);
     }
-    share_patches(cpu);
+    share_patches(cpu, blocks);
     return CS_OK;
 }
 

@@ -25,6 +25,8 @@ int cs_layout_add_twin(cs_state *state, int slot) {
         state->nodes.arrays[i][twin] = state->nodes.arrays[i][slot];
     }
     state->nodes.mooring[twin] = state->nodes.mooring[slot];
+    state->nodes.kin[twin] = state->nodes.kin[slot];
+    state->nodes.passing[twin] = state->nodes.passing[slot];
     return twin;
 }
 

@@ -3,6 +3,7 @@
 #define CS_BACKEND_PAIRS_H
 
 #include "backend/state.h"
+#include "kernels/nearest.h"
 
 /* See kernels/nearest.h. */
 typedef enum { CS_POINT_FACE, CS_EDGE_EDGE, CS_PAIR_KINDS } cs_pair_kind;
@@ -10,10 +11,17 @@ typedef enum { CS_POINT_FACE, CS_EDGE_EDGE, CS_PAIR_KINDS } cs_pair_kind;
 /* How far a pair may stray from its expected path, for each metre of that. */
 #define CS_PATH_DOUBT 0.25f
 
+/* A search serves the tick that it has seen and the next, with that doubt. */
+#define CS_LOOK_AHEAD (2 + CS_PATH_DOUBT)
+
+/* m: pairs that are expected to come this near to touching become contacts. */
+#define CS_CONTACT_MARGIN 3e-4f
+
 /* In a tick, each node goes in a straight line from anchor + from, by `scale` times `travel`. */
 typedef struct {
     const cs_record *anchor, *from, *travel;
     float scale;
+    const cs_record *rest;
 } cs_paths;
 
 typedef struct {
@@ -22,9 +30,23 @@ typedef struct {
 
     cs_row distance; /* as the tick starts */
     cs_row weight[CS_CONTACT_NODES], normal[3], anchored_gap;
-    cs_row least_gap; /* along that normal, on the paths, less an allowance for their being a guess */
+    cs_row least_gap; /* negative for a pair that the pass picks out */
+    float skin;       /* m */
 } cs_pair_batch;
 
 typedef void cs_pair_pass(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch);
+
+enum { CS_MOST_BOXES = 96 };
+
+/* Boxes round things of up to three nodes. */
+typedef struct {
+    float low[3][CS_MOST_BOXES + CS_BATCH], high[3][CS_MOST_BOXES + CS_BATCH];
+    float kin[3][CS_MOST_BOXES + CS_BATCH];
+    int count;
+} cs_box_list;
+
+/* Lists the indices of those that meet and have no kin in common, and counts them. The two lists may be one.
+ */
+typedef int cs_box_pass(const cs_box_list *a, const cs_box_list *b, uint8_t (*found)[2]);
 
 #endif

@@ -29,6 +29,7 @@ typedef struct {
     cs_pass *resettle; /* takes the steps that contacts changed, then colliders again */
     cs_pass *place_bodies;
     cs_pass *fold;
+    cs_pass *find_depth;
 
     /* These read other patches, and write none of them: */
     cs_pass *hold_volume;
@@ -40,7 +41,11 @@ typedef struct {
     /* On the contacts, by one thread. */
     void (*touch)(const cs_state *state, int substep);
 
-    cs_pair_pass *linearise; /* fills in all of a batch */
+    cs_box_pass *meet_boxes;
+    cs_pair_pass
+        *screen; /* picks out those within the skin or on their way there, and caps their thickness */
+    cs_pair_pass *linearise; /* picks out those that may touch, and finds their planes */
+    cs_pair_pass *certify;   /* picks out those that may meet, and finds their planes */
 } cs_passes;
 
 /* By a name from cs_simd_path(), or NULL or "auto" for the widest. */

@@ -61,5 +61,6 @@ bool cs_layout_reserve_nodes(cs_state *state, int blocks) {
             return false;
         }
     }
-    return cs_reserve(state->arena, nodes->mooring, slots) && cs_reserve(state->arena, nodes->stretch, slots);
+    return cs_reserve(state->arena, nodes->kin, slots) && cs_reserve(state->arena, nodes->passing, slots) &&
+           cs_reserve(state->arena, nodes->mooring, slots) && cs_reserve(state->arena, nodes->stretch, slots);
 }

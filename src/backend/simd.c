@@ -37,7 +37,11 @@ cs_status cs_passes_find(const char *name, const cs_passes **out, cs_error *erro
     cs_suggestion_offer(&suggestion, "auto");
     *out = NULL;
     path usable;
-for (int i = 0; (usable = usable_path(i)).name; i++) { if (takes_widest || strcasecmp(suggestion.typed, usable.name) == 0) { *out = usable.passes; } cs_suggestion_offer(&suggestion, usable.name);
+    for (int i = 0; (usable = usable_path(i)).name; i++) {
+        if (takes_widest || strcasecmp(suggestion.typed, usable.name) == 0) {
+            *out = usable.passes;
+        }
+        cs_suggestion_offer(&suggestion, usable.name);
     }
     if (*out) {
         return CS_OK;

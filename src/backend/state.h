@@ -40,7 +40,7 @@ typedef struct {
     float y, z, w;
 } cs_record;
 
-enum { CS_NODE_ARRAYS = 19 };
+enum { CS_NODE_ARRAYS = 22 };
 
 /* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
  * An array that no cloth uses is never touched, and takes no memory. */
@@ -67,12 +67,16 @@ typedef struct {
             cs_record *goal, *goal_step; /* see kernels/pull.h; from the anchor, as a tick starts */
             cs_record *pull;             /* its share, closing and most */
 
-            cs_record *start;     /* offset less step, with the inverse mass: what contacts read */
-            cs_record *last_step; /* of a ball, before this substep's forces */
-            cs_record *midway;    /* the offset expected halfway through the tick */
+            cs_record *start;           /* offset less step, with the inverse mass: what contacts read */
+            cs_record *last_step;       /* of a ball, before this substep's forces */
+            cs_record *origin, *travel; /* the offset as the tick started, and how it has changed */
+            cs_record *rest;   /* from a corner of its body; w tells its piece of cloth from the others */
+            cs_record *midway; /* the offset expected halfway through the tick */
             cs_record *attraction;
         };
     };
+    float *kin;   /* a whole number, which twins and sewn nodes share: they never touch */
+    int *passing; /* the body of a collider that lets it through, or 0 */
     int *mooring; /* the slot of the pin that a node is tethered to */
     float
         *stretch; /* the greatest length over rest length of its edges, if that is past the tear's; else 0 */
@@ -198,6 +202,8 @@ typedef struct {
     bool diverged;              /* found by a fold: some node is not within CS_FARTHEST */
     bool overstrained;          /* some face was, at the end of the tick */
 
+    float depth; /* m, found by a fold: the deepest that a free node is within a collider */
+
     /* Sums of volume_terms. Substeps alternate between two, since other patches may still read the last. */
     float swelling[2], mobility[2];
 
@@ -213,10 +219,11 @@ typedef struct {
 
 /* ---- What the world sets for each tick ---- */
 
-/* A group of balls counts as a cloth with no elements. */
+/* A group of balls, or a collider, counts as a cloth with no elements. */
 typedef struct {
     bool has[CS_ELEMENT_KINDS]; /* elements of a kind that exert nothing are passed over */
     bool has_tethers, has_lift, is_balls;
+    bool is_scenery;       /* a collider's nodes, which no pass visits */
     float tearing_stretch; /* 1 + tear.strain; 0 if it never tears */
     int slow_interval;     /* substeps */
     cs_membrane_constants membrane;
@@ -252,7 +259,14 @@ typedef struct {
     cs_row weight[CS_CONTACT_NODES], normal[3];
     cs_row anchored_gap, mass, friction, restitution;
     cs_row carried[3];
+    cs_row drift[3]; /* what a collider adds to the relative step; its nodes have no weight here */
 } cs_contact_batch;
+
+/* Two nodes that are sewn together. */
+typedef struct {
+    int slots[2];
+    float longest, shortening; /* m, as the tick starts; and in each substep */
+} cs_stitch;
 
 /* Whatever is within some radius of it is a capsule, or a sphere. */
 typedef struct {
@@ -307,6 +321,8 @@ typedef struct {
     cs_chamber *chambers;
     int contact_batch_count;
     cs_contact_batch *contacts;
+    int stitch_count;
+    cs_stitch *stitches;
     cs_tick tick;
 } cs_state;
 

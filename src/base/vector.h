@@ -123,6 +123,11 @@ static inline bool cs_box_contains(cs_box box, cs_vec3 p) {
            p.z <= box.max.z;
 }
 
+static inline double cs_distance_to_box(cs_box box, cs_vec3 p) {
+    return cs_distance(p, (cs_vec3){cs_clamp(p.x, box.min.x, box.max.x), cs_clamp(p.y, box.min.y, box.max.y),
+                                    cs_clamp(p.z, box.min.z, box.max.z)});
+}
+
 /* Bits 0, 1 and 2 of `corner` choose the high side in x, y and z. */
 static inline cs_vec3 cs_box_corner(cs_box box, int corner) {
     return (cs_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,

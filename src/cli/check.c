@@ -15,9 +15,10 @@ static bool add_cloth(cJSON *cloths, const cs_cloth_info *info) {
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         added = added && cJSON_AddNumberToObject(cloth, numbers[i].key, numbers[i].value);
     }
-    /* Crossings are counted only with self-collision. */
+
     return added && cJSON_AddBoolToObject(cloth, "closed", info->closed) &&
-           cJSON_AddNullToObject(cloth, "crossings");
+           (info->crossings < 0 ? cJSON_AddNullToObject(cloth, "crossings")
+                                : cJSON_AddNumberToObject(cloth, "crossings", info->crossings));
 }
 
 static bool print_json(cs_world *world) {

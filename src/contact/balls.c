@@ -1,4 +1,4 @@
-/* What each free ball may touch: other balls through a hashed grid, and cloth through the tree.
+/* What each free ball may touch: other balls through a hashed grid, and cloth and meshes through the tree.
  *
  * The grid has levels, each with cells twice as wide as the last. A ball is filed by the low corner of its
  * box, on the first level whose cells are twice as wide as that. It looks for others on its own level and
@@ -36,7 +36,7 @@ static int *bucket_of(const struct cs_ball_grid *grid, cell c) {
     return &grid->buckets[((row ^ row >> 15) + (uint32_t)c.at[0]) & grid->mask];
 }
 
-static cell cell_at(const struct cs_ball_grid *grid, const float *point, float less, int level) {
+static cell cell_at(const struct cs_ball_grid *grid, cs_quad point, float less, int level) {
     cell c = {.level = level};
     for (int axis = 0; axis < 3; axis++) {
         c.at[axis] =
@@ -64,7 +64,7 @@ static void bound_ball(cs_contact *contact, cs_chunk *chunk, int index) {
     const cs_bounds path = cs_path_bounds(&contact->paths, slot);
     filed_ball *ball = &contact->grid->balls[index];
     ball->box = cs_bounds_grown(path, contact->state->nodes.body[slot].x + CS_CONTACT_MARGIN +
-                                          CS_PATH_DOUBT * cs_bounds_diagonal(path));
+                                          CS_PATH_DOUBT * cs_quad_length(path.high - path.low));
     float width = 0;
     for (int axis = 0; axis < 3; axis++) {
         width = (float)cs_max(ball->box.high[axis] - ball->box.low[axis], width);
@@ -103,10 +103,11 @@ static void meet_in_cell(cs_contact *contact, cs_chunk *chunk, int index, cell c
     /* A bucket runs from its last ball to its first, and of two on one level the earlier finds the later. */
     const int least = c.level == own->home.level ? index + 1 : 0;
     for (int other = *bucket_of(contact->grid, c); other >= least; other = balls[other].next) {
-        if (cs_bounds_meet(&own->box, &balls[other].box) && memcmp(&balls[other].home, &c, sizeof c) == 0) {
+        if (cs_bounds_meet(own->box, balls[other].box) && memcmp(&balls[other].home, &c, sizeof c) == 0) {
             const int a = contact->balls.items[cs_min_int(index, other)],
                       b = contact->balls.items[cs_max_int(index, other)];
-            cs_proximity_test(contact, chunk, CS_EDGE_EDGE, &(cs_pair){{a, a, b, b}, body[a].x + body[b].x});
+            cs_proximity_test(contact, chunk, CS_EDGE_EDGE,
+                              &(cs_pair){{a, a, b, b}, body[a].x + body[b].x, 0});
         }
     }
 }
@@ -128,41 +129,38 @@ static void meet_balls(cs_contact *contact, cs_chunk *chunk, int index) {
     }
 }
 
-static void meet_cluster(cs_contact *contact, cs_chunk *chunk, int index, const cs_cluster *cluster) {
-    const int slot = contact->balls.items[index];
-    const float radius = contact->bodies[cluster->body].radius;
-    const cs_bounds reach = cs_bounds_grown(contact->grid->balls[index].box, radius);
-    for (int i = 0; i < cluster->facet_count; i++) {
-        const int *corners = contact->facets[cluster->facets[i]].slots;
+typedef struct {
+    cs_contact *contact;
+    cs_chunk *chunk;
+    int ball;
+} seeker;
+
+static void meet_cluster(void *context, int index) {
+    const seeker *s = context;
+    cs_contact *contact = s->contact;
+    const cs_cluster *cluster = &contact->clusters.items[index];
+    const cs_body *body = &contact->bodies[cluster->body];
+    const int slot = contact->balls.items[s->ball];
+    const cs_bounds reach = cs_bounds_grown(contact->grid->balls[s->ball].box, body->radius);
+    for (int i = 0; i < cluster->facet_count && body->kind != CS_BODY_SOLID; i++) {
+        const int *corners = contact->facets.items[cluster->facets[i]].slots;
         cs_bounds swept = cs_bounds_empty();
         for (int k = 0; k < 3 && corners[0] >= 0; k++) {
             swept = cs_bounds_join(swept, cs_path_bounds(&contact->paths, corners[k]));
         }
-        if (cs_bounds_meet(&reach, &swept)) {
-            cs_proximity_test(contact, chunk, CS_POINT_FACE,
+        if (cs_bounds_meet(reach, swept)) {
+            cs_proximity_test(contact, s->chunk, CS_POINT_FACE,
                               &(cs_pair){{slot, corners[0], corners[1], corners[2]},
-                                         contact->state->nodes.body[slot].x + radius});
+                                         contact->state->nodes.body[slot].x + body->radius,
+                                         0});
         }
     }
 }
 
-static void meet_branch(cs_contact *contact, cs_chunk *chunk, int index, const cs_branch *branch) {
-    if (!cs_bounds_meet(&contact->grid->balls[index].box, &branch->swept)) {
-        return;
-    }
-    if (branch->children[1] < 0) {
-        meet_cluster(contact, chunk, index, &contact->clusters.items[branch->children[0]]);
-        return;
-    }
-    meet_branch(contact, chunk, index, &contact->tree.items[branch->children[0]]);
-    meet_branch(contact, chunk, index, &contact->tree.items[branch->children[1]]);
-}
-
 static void meet_everything(cs_contact *contact, cs_chunk *chunk, int index) {
     meet_balls(contact, chunk, index);
-    if (contact->tree.count > 0) {
-        meet_branch(contact, chunk, index, &contact->tree.items[contact->tree.count - 1]);
-    }
+    cs_tree_query(contact, &contact->grid->balls[index].box, 0, meet_cluster,
+                  &(seeker){contact, chunk, index});
 }
 
 bool cs_balls_find_touches(cs_contact *contact) {

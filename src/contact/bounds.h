@@ -4,64 +4,86 @@
 
 #include "backend/pairs.h"
 
-/* Four axes, of which the last means nothing, so that each loop is one SIMD instruction. */
+#include <string.h>
+
+/* x, y, z and a fourth that means nothing, so that each step is one SIMD instruction. */
+typedef float cs_quad __attribute__((vector_size(16)));
+typedef int32_t cs_quad_bits __attribute__((vector_size(16)));
+
 typedef struct {
-    alignas(16) float low[4];
-    float high[4];
+    cs_quad low, high;
 } cs_bounds;
+
+static inline cs_quad cs_quad_of(const cs_record *record) {
+    cs_quad values;
+    memcpy(&values, record, sizeof values);
+    return values;
+}
+
+static inline void cs_quad_store(cs_record *record, cs_quad values) {
+    memcpy(record, &values, sizeof values);
+}
+
+/* Compare and select, which is what x86's instructions do. */
+static inline cs_quad cs_quad_min(cs_quad a, cs_quad b) {
+#if defined(__SSE2__)
+    return __builtin_ia32_minps(b, a);
+#else
+    return (cs_quad)(((b < a) & (cs_quad_bits)b) | (~(b < a) & (cs_quad_bits)a));
+#endif
+}
+
+static inline cs_quad cs_quad_max(cs_quad a, cs_quad b) {
+#if defined(__SSE2__)
+    return __builtin_ia32_maxps(b, a);
+#else
+    return (cs_quad)(((b > a) & (cs_quad_bits)b) | (~(b > a) & (cs_quad_bits)a));
+#endif
+}
+
+static inline float cs_quad_length(cs_quad v) {
+    return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
 
 static inline cs_bounds cs_bounds_empty(void) {
     return (cs_bounds){{INFINITY, INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, -INFINITY, 0}};
 }
 
+/* NaN in the second is passed over. */
 static inline cs_bounds cs_bounds_join(cs_bounds a, cs_bounds b) {
-    for (int axis = 0; axis < 4; axis++) {
-        a.low[axis] = b.low[axis] < a.low[axis] ? b.low[axis] : a.low[axis];
-        a.high[axis] = b.high[axis] > a.high[axis] ? b.high[axis] : a.high[axis];
-    }
-    return a;
+    return (cs_bounds){cs_quad_min(a.low, b.low), cs_quad_max(a.high, b.high)};
 }
 
-static inline cs_bounds cs_bounds_at(cs_record p) {
-    return (cs_bounds){{p.x, p.y, p.z, p.w}, {p.x, p.y, p.z, p.w}};
+static inline cs_bounds cs_bounds_between(cs_quad a, cs_quad b) {
+    return (cs_bounds){cs_quad_min(a, b), cs_quad_max(a, b)};
 }
 
 /* Also by what rounding to floats may have lost. An empty box becomes one that meets nothing. */
 static inline cs_bounds cs_bounds_grown(cs_bounds box, float by) {
-    for (int axis = 0; axis < 4; axis++) {
-        box.low[axis] -= by + 3e-7f * fabsf(box.low[axis]);
-        box.high[axis] += by + 3e-7f * fabsf(box.high[axis]);
-    }
-    return box;
+    return (cs_bounds){box.low - (by + 3e-7f * cs_quad_max(box.low, -box.low)),
+                       box.high + (by + 3e-7f * cs_quad_max(box.high, -box.high))};
 }
 
-static inline bool cs_bounds_meet(const cs_bounds *a, const cs_bounds *b) {
-    return (a->low[0] <= b->high[0]) & (b->low[0] <= a->high[0]) & (a->low[1] <= b->high[1]) &
-           (b->low[1] <= a->high[1]) & (a->low[2] <= b->high[2]) & (b->low[2] <= a->high[2]);
+static inline bool cs_bounds_meet(cs_bounds a, cs_bounds b) {
+    const cs_quad_bits meets = (a.low <= b.high) & (b.low <= a.high);
+#if defined(__SSE2__)
+    return (__builtin_ia32_movmskps((cs_quad)meets) & 7) == 7;
+#else
+    return (meets[0] & meets[1] & meets[2]) != 0;
+#endif
 }
 
-static inline float cs_bounds_diagonal(cs_bounds box) {
-    const float x = box.high[0] - box.low[0], y = box.high[1] - box.low[1], z = box.high[2] - box.low[2];
-    return sqrtf(x * x + y * y + z * z);
+static inline cs_quad cs_path_start(const cs_paths *paths, int slot) {
+    return cs_quad_of(&paths->anchor[slot]) + cs_quad_of(&paths->from[slot]);
 }
 
-static inline cs_record cs_record_sum(cs_record a, cs_record b) {
-    return (cs_record){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
-}
-
-static inline cs_record cs_path_start(const cs_paths *paths, int slot) {
-    return cs_record_sum(paths->anchor[slot], paths->from[slot]);
-}
-
-static inline cs_record cs_path_travel(const cs_paths *paths, int slot) {
-    const cs_record t = paths->travel[slot];
-    return (cs_record){t.x * paths->scale, t.y * paths->scale, t.z * paths->scale, t.w * paths->scale};
+static inline cs_quad cs_path_travel(const cs_paths *paths, int slot) {
+    return cs_quad_of(&paths->travel[slot]) * paths->scale;
 }
 
 static inline cs_bounds cs_path_bounds(const cs_paths *paths, int slot) {
-    const cs_record start = cs_path_start(paths, slot);
-    return cs_bounds_join(cs_bounds_at(start),
-                          cs_bounds_at(cs_record_sum(start, cs_path_travel(paths, slot))));
+    const cs_quad start = cs_path_start(paths, slot);
+    return cs_bounds_between(start, start + cs_path_travel(paths, slot));
 }
 
 #endif

@@ -16,11 +16,12 @@ bool cs_contact_start(cs_contact *contact, cs_cpu *cpu) {
     return !arena->failed;
 }
 
-void cs_contact_move_facet(cs_contact *contact, int index, const int slots[3]) {
-    cs_facet *facet = contact->facets ? &contact->facets[index] : NULL;
-    if (facet && memcmp(facet->slots, slots, sizeof facet->slots) != 0) {
-        memcpy(facet->slots, slots, sizeof facet->slots);
-        contact->clusters.items[facet->cluster].is_stale = true;
+void cs_contact_change_facet(cs_contact *contact, int index, cs_facet facet) {
+    if (contact->facets.count > 0 && memcmp(&contact->facets.items[index], &facet, sizeof facet) != 0) {
+        cs_cluster *cluster = &contact->clusters.items[contact->cluster_of[index]];
+        contact->facets.items[index] = facet;
+        cluster->is_stale = true;
+        cluster->version++;
     }
 }
 
@@ -61,22 +62,77 @@ bool cs_contact_share(cs_contact *contact, int count, cs_chunk_work *work, cs_ch
     return !contact->arena->failed;
 }
 
+static bool is_idle(const cs_contact *contact) {
+    return contact->tree.count == 0 && contact->balls.count == 0 && contact->state->stitch_count == 0 &&
+           !contact->packer;
+}
+
+void cs_contact_expect_paths(cs_contact *contact) {
+    const cs_state *state = contact->state;
+    const cs_nodes *nodes = &state->nodes;
+    for (int first = 0; first < state->block_count * CS_BATCH; first += CS_BATCH) {
+        if (!state->cloths[cs_body_at(state, first)].is_scenery) {
+            memcpy(nodes->origin + first, nodes->offset + first, CS_BATCH * sizeof(cs_record));
+        }
+    }
+    contact->paths =
+        (cs_paths){nodes->anchor, nodes->origin, nodes->step, (float)state->tick.substeps, nodes->rest};
+}
+
+/* The last tick's search serves this one too. */
 bool cs_contact_prepare(cs_contact *contact, cs_timing *timing) {
-    if (contact->balls.count == 0) {
+    if (is_idle(contact)) {
         return true;
     }
-    const cs_nodes *nodes = &contact->state->nodes;
     double mark = cs_milliseconds();
-    contact->paths =
-        (cs_paths){nodes->anchor, nodes->offset, nodes->step, (float)contact->state->tick.substeps};
-    cs_tree_refit(contact);
-    bool done = cs_balls_search(contact);
+    cs_contact_expect_paths(contact);
+    bool done = (contact->has_ticked || cs_search(contact)) &&
+                (contact->balls.count == 0 || cs_balls_search(contact));
     cs_charge(&timing->search_ms, &mark);
-    done = done && cs_balls_find_touches(contact);
+    done = done && cs_proximity_find_touches(contact) && cs_balls_find_touches(contact);
     cs_charge(&timing->proximity_ms, &mark);
     done = done && cs_response_prepare(contact);
     cs_charge(&timing->response_ms, &mark);
     return done;
+}
+
+/* False if some node has gone so far that the run is about to fail. Everything would then be near everything.
+ */
+static bool take_paths(cs_contact *contact) {
+    const float longest_travel = 1e5f; /* m */
+    const cs_state *state = contact->state;
+    const cs_nodes *nodes = &state->nodes;
+    cs_quad squares = {0};
+    for (int first = 0; first < state->block_count * CS_BATCH; first += CS_BATCH) {
+        for (int slot = first,
+                 end = state->cloths[cs_body_at(state, first)].is_scenery ? first : first + CS_BATCH;
+             slot < end; slot++) {
+            const cs_quad travel = cs_quad_of(&nodes->offset[slot]) - cs_quad_of(&nodes->origin[slot]);
+            cs_quad_store(&nodes->travel[slot], travel);
+            squares += travel * travel;
+        }
+    }
+    contact->paths = (cs_paths){nodes->anchor, nodes->origin, nodes->travel, 1, nodes->rest};
+    return squares[0] + squares[1] + squares[2] <
+           longest_travel * longest_travel * (float)(state->block_count * CS_BATCH);
+}
+
+bool cs_contact_certify(cs_contact *contact, cs_timing *timing) {
+    double mark = cs_milliseconds();
+    if (contact->tree.count == 0 || !take_paths(contact)) {
+        return true;
+    }
+    contact->has_ticked = true;
+    bool done, has_hits;
+    do {
+        done = cs_search(contact);
+        cs_charge(&timing->search_ms, &mark);
+        done = done && cs_certify(contact);
+        has_hits = done && cs_repair(contact);
+        cs_charge(&timing->certificate_ms, &mark);
+    } while (has_hits && !contact->arena->failed);
+    cs_repair_finish(contact);
+    return !contact->arena->failed;
 }
 
 int cs_contact_count(const cs_contact *contact) {

@@ -90,14 +90,37 @@ static int batch_with_room(cs_contact *contact, uint64_t taken) {
     return open;
 }
 
-/* Balls bounce off anything, and slide on each other without friction. */
-static void set_material(const cs_contact *contact, const cs_touch *found, cs_contact_batch *batch, int l) {
-    const int first = cs_body_at(contact->state, found->slots[0]),
-              second = cs_body_at(contact->state, found->slots[3]);
-    const cs_body a = contact->bodies[first], b = contact->bodies[second];
-    const bool both_are_balls = contact->state->cloths[second].is_balls;
-    batch->friction[l] = b.friction;
-    batch->restitution[l] = both_are_balls ? (a.restitution + b.restitution) / 2 : a.restitution;
+/* Of two kinds of body, the friction is that of the one that ranks higher here; of two alike, the mean. Balls
+ * have none of their own, and bounce off anything. */
+static void set_material(const cs_body *a, const cs_body *b, cs_contact_batch *batch, int l) {
+    static const int ranks[] = {
+        [CS_BODY_BALLS] = 0, [CS_BODY_CLOTH] = 1, [CS_BODY_SOLID] = 2, [CS_BODY_MESH] = 2};
+    const bool are_alike = a->kind == b->kind;
+    batch->friction[l] = are_alike                         ? (a->friction + b->friction) / 2
+                         : ranks[a->kind] > ranks[b->kind] ? a->friction
+                                                           : b->friction;
+    batch->restitution[l] = (a->restitution + b->restitution) / (are_alike ? 2.0f : 1.0f);
+}
+
+/* A collider's motion is known for the whole tick, so its nodes need not be read again. The surface of a
+ * sphere or a capsule also turns about its centre or axis. */
+static void take_in_collider(const cs_contact *contact, const cs_touch *found, cs_contact_batch *batch,
+                             int l) {
+    const cs_nodes *nodes = &contact->state->nodes;
+    const cs_body *body = &contact->bodies[cs_later_body(contact, found->slots)];
+    const cs_vec3 normal = {found->normal[0], found->normal[1], found->normal[2]};
+    cs_vec3 start = {0, 0, 0}, drift = cs_scale(cs_cross(body->spin, normal), -body->radius);
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        if (cs_is_scenery(contact, found->slots[k])) {
+            start = cs_add_scaled(start, cs_record_vector(nodes->origin[found->slots[k]]), found->weight[k]);
+            drift = cs_add_scaled(drift, cs_record_vector(nodes->step[found->slots[k]]), found->weight[k]);
+            batch->weight[k][l] = 0;
+        }
+    }
+    batch->anchored_gap[l] += (float)cs_dot(start, normal);
+    for (int axis = 0; axis < 3; axis++) {
+        batch->drift[axis][l] = (float)cs_axis(drift, axis);
+    }
 }
 
 /* The first substep takes the carried impulse as a force, as the later ones do. */
@@ -111,23 +134,24 @@ static void carry_over(cs_contact *contact, const cs_touch *found, cs_contact_ba
         batch->carried[axis][l] = last->carried[axis];
     }
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        const float scale = found->weight[k] * (state->tick.over_h * state->tick.over_h);
+        const float scale = batch->weight[k][l] * (state->tick.over_h * state->tick.over_h);
         cs_record *force = &state->nodes.force[found->slots[k]];
-        *force = cs_record_sum(*force, (cs_record){last->carried[0] * scale, last->carried[1] * scale,
-                                                   last->carried[2] * scale, 0});
+        cs_quad_store(force, cs_quad_of(force) +
+                                 (cs_quad){last->carried[0], last->carried[1], last->carried[2], 0} * scale);
     }
 }
 
 static bool pack(cs_contact *contact, const cs_touch *found) {
     struct cs_packer *packer = contact->packer;
     cs_state *state = contact->state;
-    float mobility = 0;
+    float mobility = 0, freest = 0;
     uint64_t taken = 0;
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
         mobility += found->weight[k] * found->weight[k] * state->nodes.offset[found->slots[k]].w;
+        freest = (float)cs_max(freest, state->nodes.offset[found->slots[k]].w);
         taken |= packer->open_at[found->slots[k]];
     }
-    if (!(mobility > 1e-20f)) {
+    if (!(mobility > 0.01f * freest)) { /* too near a fixed node to be moved by the others */
         return true;
     }
     const int open = batch_with_room(contact, taken);
@@ -147,7 +171,12 @@ static bool pack(cs_contact *contact, const cs_touch *found) {
     }
     batch->anchored_gap[l] = found->anchored_gap;
     batch->mass[l] = 1 / mobility;
-    set_material(contact, found, batch, l);
+    const cs_body *first = &contact->bodies[cs_body_at(state, found->slots[0])],
+                  *second = &contact->bodies[cs_body_at(state, found->slots[3])];
+    set_material(first, second, batch, l);
+    if (first->kind >= CS_BODY_SOLID || second->kind >= CS_BODY_SOLID) {
+        take_in_collider(contact, found, batch, l);
+    }
     carry_over(contact, found, batch, l);
     if (l == CS_BATCH - 1) {
         close_batch(contact, open);
@@ -165,6 +194,10 @@ bool cs_response_prepare(cs_contact *contact) {
     state->contact_batch_count = 0;
     for (int p = 0; p < state->patch_count; p++) {
         state->patches[p].is_touched = false;
+    }
+    for (int end = 0; end < 2 * state->stitch_count; end++) {
+        state->patches[state->block_patch[state->stitches[end / 2].slots[end % 2] / CS_BATCH]].is_touched =
+            true;
     }
     for (int i = 0; i < CS_CHUNKS * CS_PAIR_KINDS; i++) {
         cs_chunk *chunk = &contact->chunks[i % CS_CHUNKS];

@@ -2,6 +2,8 @@
 #include "base/order.h"
 #include "contact/contact.h"
 
+#include <string.h>
+
 static bool add_clusters(cs_contact *contact, const cs_bisector *by_place, int body, int first, int *facets,
                          int count) {
     if (count > CS_CLUSTER_FACETS) {
@@ -9,47 +11,51 @@ static bool add_clusters(cs_contact *contact, const cs_bisector *by_place, int b
         return add_clusters(contact, by_place, body, first, facets, half) &&
                add_clusters(contact, by_place, body, first, facets + half, count - half);
     }
-    if (!cs_reserve(contact->arena, contact->clusters.items, contact->clusters.count + 1)) {
-        return false;
-    }
-    cs_cluster *cluster = &contact->clusters.items[contact->clusters.count];
-    *cluster = (cs_cluster){.body = body, .facet_count = count, .is_stale = true};
+    cs_cluster cluster = {.body = body, .facet_count = count, .is_stale = true};
     for (int i = 0; i < count; i++) {
-        cluster->facets[i] = first + facets[i];
-        contact->facets[first + facets[i]].cluster = contact->clusters.count;
+        cluster.facets[i] = first + facets[i];
+        contact->cluster_of[first + facets[i]] = contact->clusters.count;
     }
-    contact->clusters.count++;
-    return true;
+    cs_append(contact->arena, contact->clusters, cluster);
+    return !contact->arena->failed;
 }
 
-bool cs_tree_add_body(cs_contact *contact, int body, int first, int end) {
+/* By the rest shape, in which layers that start close together are still apart. */
+bool cs_tree_add_body(cs_contact *contact, int body, int first) {
+    const int total = contact->facets.count - first;
     cs_arena scratch = {0};
-    cs_vec3 *places = cs_new(&scratch, cs_vec3, end - first);
-    int *facets = cs_new(&scratch, int, end - first), count = 0;
-    const cs_bisector by_place = cs_bisector_create(&scratch, places, end - first);
-    for (int i = 0; !scratch.failed && i < end - first; i++) {
-        const int *slots = contact->facets[first + i].slots;
-        contact->facets[first + i].cluster = -1;
+    cs_vec3 *places = cs_new(&scratch, cs_vec3, total);
+    int *facets = cs_new(&scratch, int, total), count = 0;
+    const cs_bisector by_place = cs_bisector_create(&scratch, places, total);
+    bool added = !scratch.failed && cs_reserve(contact->arena, contact->cluster_of, contact->facets.count);
+    for (int i = 0; added && i < total; i++) {
+        const int *slots = contact->facets.items[first + i].slots;
         if (slots[0] >= 0) {
             cs_box box = cs_box_empty(); /* its middle is the same for both halves of a grid's cell */
             for (int k = 0; k < 3; k++) {
-                box = cs_box_include(box, cs_node_position(&contact->state->nodes, slots[k]));
+                box = cs_box_include(box, cs_record_vector(contact->state->nodes.rest[slots[k]]));
             }
             places[i] = cs_add(box.min, box.max);
             facets[count++] = i;
         }
     }
-    const bool added = !scratch.failed && add_clusters(contact, &by_place, body, first, facets, count);
+    added = added && (count == 0 || add_clusters(contact, &by_place, body, first, facets, count));
+    contact->cloth_clusters =
+        contact->bodies[body].kind == CS_BODY_CLOTH ? contact->clusters.count : contact->cloth_clusters;
     cs_arena_release(&scratch);
     return added;
 }
 
-/* Clusters were made in the order of a walk, so those with near numbers lie near. */
+/* Clusters were made in the order of a walk, so those with near numbers lie near. Cloth and colliders part at
+ * once. */
 static int add_branch(cs_contact *contact, int first, int end) {
-    cs_branch branch = {.children = {first, -1}};
+    cs_branch branch = {.children = {first, -1}, .last = end - 1};
     if (end - first > 1) {
-        branch.children[0] = add_branch(contact, first, (first + end) / 2);
-        branch.children[1] = add_branch(contact, (first + end) / 2, end);
+        const int middle = first < contact->cloth_clusters && contact->cloth_clusters < end
+                               ? contact->cloth_clusters
+                               : (first + end) / 2;
+        branch.children[0] = add_branch(contact, first, middle);
+        branch.children[1] = add_branch(contact, middle, end);
     }
     contact->tree.items[contact->tree.count] = branch;
     return contact->tree.count++;
@@ -63,43 +69,121 @@ bool cs_tree_finish(cs_contact *contact) {
     return contact->tree.items != NULL;
 }
 
-static void list_slots(const cs_contact *contact, cs_cluster *cluster) {
+static uint8_t list_slot(cs_cluster *cluster, int slot) {
+    int known = 0;
+    while (known < cluster->slot_count && cluster->slots[known] != slot) {
+        known++;
+    }
+    cluster->slots[known] = slot;
+    cluster->slot_count += known == cluster->slot_count;
+    return (uint8_t)known;
+}
+
+static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster *cluster) {
+    cs_feature lists[CS_FEATURE_KINDS][CS_CLUSTER_CORNERS];
+    int counts[CS_FEATURE_KINDS] = {0};
     cluster->slot_count = 0;
     for (int i = 0; i < cluster->facet_count; i++) {
-        const int *slots = contact->facets[cluster->facets[i]].slots;
-        for (int k = 0; k < 3 && slots[0] >= 0; k++) {
-            int known = 0;
-            while (known < cluster->slot_count && cluster->slots[known] != slots[k]) {
-                known++;
-            }
-            cluster->slots[known] = slots[k];
-            cluster->slot_count += known == cluster->slot_count;
+        const cs_facet facet = contact->facets.items[cluster->facets[i]];
+        if (facet.slots[0] < 0) {
+            continue;
         }
+        uint8_t at[3];
+        for (int k = 0; k < 3; k++) {
+            at[k] = list_slot(cluster, facet.slots[k]);
+        }
+        for (int k = 0; k < 3; k++) {
+            if (facet.owns & CS_OWNS_VERTEX << k) {
+                lists[CS_VERTICES][counts[CS_VERTICES]++] =
+                    (cs_feature){{at[k], at[k], at[k]}, (uint8_t)(3 * i + k)};
+            }
+            if (facet.owns & CS_OWNS_EDGE << k) {
+                lists[CS_EDGES][counts[CS_EDGES]++] =
+                    (cs_feature){{at[(k + 1) % 3], at[(k + 2) % 3], at[(k + 2) % 3]}, (uint8_t)(3 * i + k)};
+            }
+        }
+        if (facet.owns & CS_OWNS_FACE) {
+            lists[CS_FACES][counts[CS_FACES]++] = (cs_feature){{at[0], at[1], at[2]}, (uint8_t)(3 * i)};
+        }
+    }
+    if (!cs_reserve(&chunk->arena, cluster->features,
+                    counts[CS_VERTICES] + counts[CS_EDGES] + counts[CS_FACES])) {
+        return;
+    }
+    for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
+        memcpy(cluster->features + cluster->first_feature[kind], lists[kind],
+               (size_t)counts[kind] * sizeof(cs_feature));
+        cluster->first_feature[kind + 1] = cluster->first_feature[kind] + counts[kind];
     }
     cluster->is_stale = false;
 }
 
-static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
-    (void)chunk;
-    cs_cluster *cluster = &contact->clusters.items[index];
-    if (cluster->is_stale) {
-        list_slots(contact, cluster);
+static void relist_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
+    if (contact->clusters.items[index].is_stale) {
+        list_features(contact, chunk, &contact->clusters.items[index]);
     }
-    cs_bounds swept = cs_bounds_empty();
-    for (int i = 0; i < cluster->slot_count; i++) {
-        swept = cs_bounds_join(swept, cs_path_bounds(&contact->paths, cluster->slots[i]));
-    }
-    cluster->swept = cs_bounds_grown(swept, contact->bodies[cluster->body].radius + CS_CONTACT_MARGIN);
 }
 
-void cs_tree_refit(cs_contact *contact) {
-    cs_contact_share(contact, contact->clusters.count, bound_cluster, NULL);
+bool cs_tree_relist(cs_contact *contact) {
+    return cs_contact_share(contact, contact->clusters.count, relist_cluster, NULL);
+}
+
+static bool has_moved(const cs_contact *contact, const cs_cluster *cluster) {
+    bool moved = contact->round == 0;
+    for (int i = 0; !moved && i < cluster->slot_count; i++) {
+        moved = contact->is_moved[cluster->slots[i]];
+    }
+    return moved;
+}
+
+static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
+    cs_cluster *cluster = &contact->clusters.items[index];
+    const cs_body *body = &contact->bodies[cluster->body];
+    cluster->has_moved = cluster->is_stale || (body->moves && has_moved(contact, cluster));
+    relist_cluster(contact, chunk, index);
+    if (!cluster->has_moved) {
+        return;
+    }
+    cs_bounds swept = cs_bounds_empty(), travel = swept;
+    for (int i = 0; i < cluster->slot_count; i++) {
+        const cs_quad start = cs_path_start(&contact->paths, cluster->slots[i]),
+                      way = cs_path_travel(&contact->paths, cluster->slots[i]);
+        swept = cs_bounds_join(swept, cs_bounds_between(start, start + way * CS_LOOK_AHEAD));
+        travel = cs_bounds_join(travel, (cs_bounds){way, way});
+    }
+    cluster->swept = cs_bounds_grown(swept, body->radius + CS_CONTACT_MARGIN);
+    cluster->travel = travel;
+}
+
+bool cs_tree_refit(cs_contact *contact) {
+    const bool bounded = cs_contact_share(contact, contact->clusters.count, bound_cluster, NULL);
     cs_branch *tree = contact->tree.items;
-    for (cs_branch *branch = tree; branch < tree + contact->tree.count; branch++) {
-        const int *children = branch->children;
-        branch->swept = children[1] < 0
+    for (int i = 0; i < contact->tree.count; i++) {
+        const int *children = tree[i].children;
+        tree[i].swept = children[1] < 0
                             ? contact->clusters.items[children[0]].swept
                             : cs_bounds_join(cs_bounds_join(cs_bounds_empty(), tree[children[0]].swept),
                                              tree[children[1]].swept);
+    }
+    return bounded;
+}
+
+void cs_tree_query(const cs_contact *contact, const cs_bounds *box, int first, cs_cluster_visitor *visit,
+                   void *context) {
+    enum { DEEPEST = 64 };
+    const cs_branch *tree = contact->tree.items;
+    const cs_bounds sought = *box;
+    int waiting[DEEPEST] = {contact->tree.count - 1};
+    for (int count = contact->tree.count > 0; count > 0;) {
+        const cs_branch *branch = &tree[waiting[--count]];
+        if (branch->last < first || !cs_bounds_meet(sought, branch->swept)) {
+            continue;
+        }
+        if (branch->children[1] < 0) {
+            visit(context, branch->last);
+        } else {
+            waiting[count++] = branch->children[1];
+            waiting[count++] = branch->children[0];
+        }
     }
 }

@@ -8,10 +8,10 @@
 #include "kernels/lane3.h"
 
 typedef struct {
-    float recovery;         /* the share of an overlap that a substep removes */
-    float fastest_recovery; /* m a substep */
-    float least_bounce;     /* m a substep: anything slower comes to rest */
-    float first_carry;      /* m a substep: see `carried` */
+    float recovery;                /* the share of an overlap that a substep removes */
+    float fastest_recovery;        /* m a substep */
+    float least_bounce;            /* m a substep: anything slower comes to rest */
+    float first_carry, most_carry; /* m a substep: see `carried` */
 } cs_touch_constants;
 
 typedef struct {
@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     lane3 change; /* to apply now */
     /* To apply before the next substep's pass. One pass cannot carry a load through a stack, so each starts
-     * from the last one's answer. That may only double in a substep, so a blow is not dealt twice. */
+     * from the last one's answer. That may only double in a substep, so a blow is not dealt twice. It is
+     * capped, or a pinch would wind it up without limit and then launch the cloth. */
     lane3 carried;
 } touch_impulses;
 
@@ -45,7 +46,8 @@ CS_KERNEL touch_impulses touch_response(touch t, lane3 step, lane3 carried, cs_t
     const lane slid = lane3_length(sideways);
     const lane held = lane_min(t.friction * pressing, slid) / lane_at_least(slid, CS_TINY);
     const lane3 impulse = lane3_combine(t.normal, pressing, sideways, -held);
-    const lane kept = lane_min(pressing, 2.0f * lane_at_least(load, 0.0f) + c.first_carry * t.mass);
+    const lane kept = lane_min(lane_min(pressing, c.most_carry * t.mass),
+                               2.0f * lane_at_least(load, 0.0f) + c.first_carry * t.mass);
     const touch_impulses result = {lane3_sub(impulse, carried),
                                    lane3_scale(impulse, kept / lane_at_least(pressing, CS_TINY))};
     return result;

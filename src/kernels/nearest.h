@@ -107,6 +107,42 @@ CS_KERNEL pair_points points_at(pair_points from, pair_points travel, lane time)
     return p;
 }
 
+/* How far the first thing is in front of the second along a direction. The first has `own` points. */
+CS_KERNEL lane separation(pair_points p, int own, lane3 direction) {
+    lane first = lane3_dot(p.at[0], direction), second = lane3_dot(p.at[3], direction);
+#pragma GCC unroll 2
+    for (int i = 1; i < 3; i++) {
+        const lane height = lane3_dot(p.at[i], direction);
+        if (i < own) {
+first = lane_min(first, height);
+} else {
+second = lane_max(second, height);
+}
+    }
+    return first - second;
+}
+
+/* m: the gap that a certificate keeps. It is well above the rounding of a written frame. */
+#define CS_LEAST_GAP 2e-5f
+
+/* The share of their way for which a direction keeps the two things `gap` apart, point by point: over 1 for
+ * all of it. */
+CS_KERNEL lane share_kept_apart(pair_points now, pair_points end, int own, lane3 direction, lane gap) {
+    lane share = lane_of(2.0f);
+#pragma GCC unroll 2
+    for (int i = 0; i < own; i++) {
+#pragma GCC unroll 3
+        for (int j = own; j < 4; j++) {
+            const lane spare = lane3_dot(lane3_sub(now.at[i], now.at[j]), direction) - gap;
+            const lane left = lane3_dot(lane3_sub(end.at[i], end.at[j]), direction) - gap;
+            const lane kept = lane_at_least(spare, 0.0f) / lane_at_least(spare - left, CS_TINY);
+            share = lane_select(lane_less(lane_min(spare, left), lane_of(0.0f)),
+                                lane_min(share, lane_at_most(kept, 1.0f)), share);
+        }
+    }
+    return share;
+}
+
 CS_KERNEL nearest nearest_select(lane_mask mask, nearest if_true, nearest if_false) {
     nearest n;
 #pragma GCC unroll 4

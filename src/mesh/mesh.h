@@ -27,7 +27,8 @@ typedef struct {
     cs_uv *uvs;
     int *corner_uvs; /* an index into uvs for each corner, or -1 */
     cs_face_span *spans;
-    int columns, rows; /* of a generated mesh, whose vertex is row * columns + column; else 0 */
+    cs_indices line_ends; /* two vertices for each segment of an `l` statement */
+    int columns, rows;    /* of a generated mesh, whose vertex is row * columns + column; else 0 */
 } cs_mesh;
 
 /* Corner 3 t + k is corner k of triangle t. */
@@ -54,5 +55,14 @@ cs_status cs_mesh_read_obj(cs_arena *arena, const char *path, cs_mesh *out, cs_w
 /* Reads a binary PLY file as `run` writes it. *velocities is NULL if the file has none. */
 cs_status cs_mesh_read_ply(cs_arena *arena, const char *path, cs_mesh *out, cs_vec3 **velocities,
                            cs_error *error);
+
+typedef struct {
+    int point_count, sample_count;
+    const uint8_t *floats;
+} cs_point_cache;
+
+/* Reads a PC2 file, all of whose numbers are then known to be finite. */
+cs_status cs_read_pc2(cs_arena *arena, const char *path, cs_point_cache *out, cs_error *error);
+void cs_pc2_sample(const cs_point_cache *cache, int sample, cs_vec3 *points);
 
 #endif

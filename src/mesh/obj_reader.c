@@ -120,6 +120,20 @@ static cs_status read_face(reader *r, cs_error *error) {
     return CS_OK;
 }
 
+/* Lines matter only as seams, so a stray one that cites no vertex is no reason to refuse the file. */
+static cs_status read_line(reader *r, cs_error *error) {
+    int last = -1;
+    for (char *word; (word = cs_lines_word(&r->lines));) {
+        const int vertex = resolve_index(strsep(&word, "/"), r->mesh->vertex_count);
+        if (last >= 0 && vertex >= 0) {
+            cs_append(r->arena, r->mesh->line_ends, last);
+            cs_append(r->arena, r->mesh->line_ends, vertex);
+        }
+        last = vertex;
+    }
+    return r->arena->failed ? cs_out_of_memory(error) : CS_OK;
+}
+
 static void close_spans(reader *r, int first, int end) {
     for (int span = cs_max_int(first, 0); span < end; span++) {
         r->mesh->spans[span].end = r->mesh->triangle_count;
@@ -170,7 +184,7 @@ static cs_status read_group(reader *r, cs_error *error) {
 }
 
 static cs_status skip_statement(reader *r, const char *keyword) {
-    static const char *const harmless[] = {"vn", "s", "usemtl", "mtllib", "l", "p"};
+    static const char *const harmless[] = {"vn", "s", "usemtl", "mtllib", "p"};
     for (int i = 0; i < CS_COUNT(harmless); i++) {
         if (strcmp(keyword, harmless[i]) == 0) {
             return CS_OK;
@@ -187,8 +201,8 @@ static cs_status read_statement(reader *r, cs_error *error) {
     static const struct {
         const char *keyword;
         cs_status (*read)(reader *, cs_error *);
-    } statements[] = {
-        {"v", read_vertex}, {"f", read_face}, {"vt", read_uv}, {"g", read_group}, {"o", read_object}};
+    } statements[] = {{"v", read_vertex}, {"f", read_face},   {"vt", read_uv},
+                      {"g", read_group},  {"o", read_object}, {"l", read_line}};
     const char *keyword = cs_lines_word(&r->lines);
     if (!keyword) {
         return CS_OK;

@@ -38,7 +38,7 @@ void cs_encode_metrics(const cs_frame *frame, cs_buffer *out) {
                               {"mean_strain", m.mean_strain},
                               {"max_strain", m.max_strain},
                               {"contacts", m.contacts},
-                              {"crossings", NAN}, /* counted only with self-collision */
+                              {"crossings", m.crossings < 0 ? NAN : (double)m.crossings},
                               {"torn", m.torn},
                               {"burning", m.burning},
                               {"substeps", m.substeps}};
@@ -62,7 +62,8 @@ void cs_encode_timing(const cs_frame *frame, double write_ms, double render_ms, 
                               {"topology_ms", f.timing.topology_ms},
                               {"search_ms", f.timing.search_ms},
                               {"proximity_ms", f.timing.proximity_ms},
-                              {"response_ms", f.timing.response_ms}};
+                              {"response_ms", f.timing.response_ms},
+                              {"certificate_ms", f.timing.certificate_ms}};
     put_cells(out, columns, CS_COUNT(columns), !frame, 8);
     cs_buffer_print(out, "\n");
 }

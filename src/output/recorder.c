@@ -80,7 +80,8 @@ static cs_status open_folder(cs_recorder *r, const char *folder, cs_error *error
         return cs_out_of_memory(error);
     }
     if (writes(r, CS_FORMAT_PNG)) {
-        CS_TRY(cs_renderer_create(r->world->def, r->world->options.threads, &r->renderer, error));
+        CS_TRY(cs_renderer_create(r->world->def, r->world->figures, r->world->options.threads, &r->renderer,
+                                  error));
     }
     CS_TRY(cs_make_folder(folder, error));
     CS_TRY(cs_remove_earlier_run(folder, error));

@@ -54,7 +54,22 @@ static void add_plane(cs_stage *stage, const cs_solid_face *face, cs_pose pose, 
     }
 }
 
-void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, double time) {
+static void add_figure(cs_stage *stage, const cs_figure *figure, cs_pose pose, double time, int finish) {
+    const cs_moment moment = cs_figure_moment(figure, time);
+    const int first = stage->vertices.count, first_triangle = stage->triangles.count;
+    for (int v = 0; v < figure->mesh.vertex_count; v++) {
+        cs_stage_add_vertex(stage, cs_pose_apply(pose, cs_figure_vertex(figure, moment, v)),
+                            (cs_vec3){0, 0, 0});
+    }
+    for (const int *c = figure->mesh.corners; c < figure->mesh.corners + 3 * figure->mesh.triangle_count;
+         c += 3) {
+        cs_stage_add_triangle(stage, first + c[0], first + c[1], first + c[2], finish);
+    }
+    cs_stage_smooth(stage, first_triangle);
+}
+
+void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, const cs_figure *figure,
+                           double time) {
     const cs_solid solid = cs_solid_of(collider);
     const cs_pose pose = cs_motion_pose(collider->motion, time);
     if (collider->type == CS_COLLIDER_PLANE) {
@@ -62,7 +77,9 @@ void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, dou
         return;
     }
     const int finish = cs_stage_add_finish(stage, collider->color, true);
-    if (solid.face_count == 0) {
+    if (collider->type == CS_COLLIDER_MESH) {
+        add_figure(stage, figure, pose, time, finish);
+    } else if (solid.face_count == 0) {
         add_capsule(stage, cs_pose_apply(pose, solid.origin), cs_rotate(pose.rotation, solid.axis),
                     solid.radius, 16, finish);
     }

@@ -38,7 +38,8 @@ static bool allocate(cs_renderer *r) {
     return !r->arena.failed;
 }
 
-cs_status cs_renderer_create(const cs_description *scene, int threads, cs_renderer **out, cs_error *error) {
+cs_status cs_renderer_create(const cs_description *scene, const cs_figure *figures, int threads,
+                             cs_renderer **out, cs_error *error) {
     enum { TILES_WORTH_A_THREAD = 16 };
     *out = NULL;
     cs_renderer *r = calloc(1, sizeof *r);
@@ -46,7 +47,7 @@ cs_status cs_renderer_create(const cs_description *scene, int threads, cs_render
         return cs_out_of_memory(error);
     }
     r->scene = scene;
-    r->stage.arena = &r->arena;
+    r->stage = (cs_stage){.arena = &r->arena, .figures = figures};
     r->image = (cs_image){.width = scene->render.size[0], .height = scene->render.size[1]};
     r->tiles_across = (r->image.width + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS;
     r->tile_count = r->tiles_across * ((r->image.height + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS);

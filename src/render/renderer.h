@@ -3,8 +3,7 @@
 #ifndef CS_RENDER_RENDERER_H
 #define CS_RENDER_RENDERER_H
 
-#include "base/error.h"
-#include "scene/description.h"
+#include "scene/figure.h"
 
 typedef struct cs_renderer cs_renderer;
 
@@ -14,8 +13,9 @@ typedef struct {
     uint8_t *pixels;
 } cs_image;
 
-/* The scene must have its camera filled in, and outlive the renderer. */
-cs_status cs_renderer_create(const cs_description *scene, int threads, cs_renderer **out, cs_error *error);
+/* The scene must have its camera filled in. It and its figures must outlive the renderer. */
+cs_status cs_renderer_create(const cs_description *scene, const cs_figure *figures, int threads,
+                             cs_renderer **out, cs_error *error);
 
 /* The image belongs to the renderer, and the next call overwrites it. */
 cs_status cs_renderer_draw(cs_renderer *renderer, const cs_frame *frame, cs_image *out, cs_error *error);

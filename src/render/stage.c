@@ -24,9 +24,9 @@ void cs_stage_add_triangle(cs_stage *stage, int a, int b, int c, int finish) {
 }
 
 /* A face's normal is turned to agree with what a vertex has so far, so the mesh's winding does not matter. */
-static void smooth_normals(cs_stage *stage) {
+void cs_stage_smooth(cs_stage *stage, int first) {
     cs_stage_vertex *vertices = stage->vertices.items;
-    for (int t = 0; t < stage->triangles.count; t++) {
+    for (int t = first; t < stage->triangles.count && !stage->arena->failed; t++) {
         const int *c = stage->triangles.items[t].corners;
         const cs_vec3 normal =
             cs_area_normal(vertices[c[0]].position, vertices[c[1]].position, vertices[c[2]].position);
@@ -58,7 +58,7 @@ static void add_cloth(cs_stage *stage, const cs_description *scene, const cs_fra
             stage->vertices.items[v].health = frame->health[v];
             stage->vertices.items[v].burn = frame->burn[v];
         }
-        smooth_normals(stage);
+        cs_stage_smooth(stage, 0);
     }
 }
 
@@ -73,7 +73,7 @@ bool cs_stage_set(cs_stage *stage, const cs_description *scene, const cs_frame *
     cs_stage_add_balls(stage, scene, frame);
     for (int i = 0; i < scene->colliders.count; i++) {
         if (scene->colliders.items[i].visible) {
-            cs_stage_add_collider(stage, &scene->colliders.items[i], frame->time);
+            cs_stage_add_collider(stage, &scene->colliders.items[i], &stage->figures[i], frame->time);
         }
     }
     return !stage->arena->failed;

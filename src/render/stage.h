@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "scene/camera.h"
+#include "scene/figure.h"
 
 typedef struct {
     cs_vec3 position, normal;
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
     cs_arena *arena;
+    const cs_figure *figures; /* of each collider */
     cs_camera camera;
     cs_vec3 up;            /* the world's */
     double focus_distance; /* to the camera's target, m */
@@ -48,8 +50,12 @@ int cs_stage_add_finish(cs_stage *stage, cs_vec3 color, bool is_solid);
 int cs_stage_add_vertex(cs_stage *stage, cs_vec3 position, cs_vec3 normal);
 void cs_stage_add_triangle(cs_stage *stage, int a, int b, int c, int finish);
 
+/* Gives the vertices of the triangles from `first` on their mean normals. */
+void cs_stage_smooth(cs_stage *stage, int first);
+
 /* props.c */
-void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, double time);
+void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, const cs_figure *figure,
+                           double time);
 void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_frame *frame);
 
 #endif

@@ -139,6 +139,22 @@ static cs_status check_event_targets(const cs_description *scene, const cs_event
     return CS_OK;
 }
 
+static cs_status check_followers(const cs_description *scene, int cloth, const char *place, cs_error *error) {
+    for (int p = 0; p < scene->cloths.items[cloth].pins.count; p++) {
+        const cs_pin_def *pin = &scene->cloths.items[cloth].pins.items[p];
+        int collider;
+        if (pin->follow && pin->motion) {
+            return cs_refuse(error, "%scloths[%d].pins[%d]: has both \"motion\" and \"follow\"; give one",
+                             place, cloth, p);
+        }
+        if (pin->follow && cs_list_find(scene->colliders, pin->follow, &collider, error) != CS_OK) {
+            cs_error_prefix(error, "%scloths[%d].pins[%d].follow", place, cloth, p);
+            return CS_INVALID_INPUT;
+        }
+    }
+    return CS_OK;
+}
+
 cs_status cs_check_scene(const void *object, const char *place, cs_error *error) {
     const cs_description *scene = object;
     int64_t balls = 0;
@@ -147,6 +163,9 @@ cs_status cs_check_scene(const void *object, const char *place, cs_error *error)
             return cs_refuse(error, "%sparticles[%d]: takes the scene past the limit of %d balls", place, i,
                              CS_MAX_BALLS);
         }
+    }
+    for (int c = 0; c < scene->cloths.count; c++) {
+        CS_TRY(check_followers(scene, c, place, error));
     }
     for (int i = 0; i < scene->events.count; i++) {
         cs_error cause;
@@ -174,10 +193,11 @@ cs_status cs_check_collider(const void *object, const char *place, cs_error *err
     return CS_OK;
 }
 
-cs_status cs_check_solver(const void *object, const char *place, cs_error *error) {
-    if (((const cs_solver_def *)object)->self_collision) {
-        return cs_refuse(error, "%s.self_collision: this version has no self-collision; set it to false",
-                         place);
+cs_status cs_check_seam(const void *object, const char *place, cs_error *error) {
+    const cs_seam_def *seam = object;
+    if (seam->a.vertices.count != seam->b.vertices.count) {
+        return cs_refuse(error, "%s: side a has %d vertices and side b %d; they are sewn pair by pair", place,
+                         seam->a.vertices.count, seam->b.vertices.count);
     }
     return CS_OK;
 }

@@ -12,6 +12,7 @@ enum { CS_SCENE_VERSION = 1, CS_AUTO = 0, CS_MAX_SUBSTEPS = 1000000, CS_MAX_BALL
 
 typedef CS_LIST(double) cs_numbers;
 typedef CS_LIST(cs_vec3) cs_vectors;
+typedef CS_LIST(const char *) cs_texts;
 
 /* Of a list that has one value for all, or one each. */
 #define cs_each(list, index) ((list).items[(list).count > 1 ? (index) : 0])
@@ -87,6 +88,7 @@ typedef struct {
     const char *name;
     cs_selection_def select;
     cs_motion_def *motion;
+    const char *follow;
     double until, weight;
 } cs_pin_def;
 
@@ -107,6 +109,7 @@ typedef struct {
     const char *file;
     double weld;
     cs_vec3 grain; /* zero follows the UVs */
+    bool sew;
 } cs_mesh_def;
 
 typedef struct {
@@ -173,6 +176,17 @@ static inline cs_weave cs_weave_of(const cs_cloth_def *cloth) {
     return (cs_weave)(cloth->sticks ? cloth->sticks->weave : cloth->springs->weave);
 }
 
+typedef struct {
+    const char *cloth;
+    cs_indices vertices;
+} cs_seam_side_def;
+
+typedef struct {
+    const char *name;
+    cs_seam_side_def a, b;
+    double duration, until;
+} cs_seam_def;
+
 /* ---- Surroundings ---- */
 
 typedef enum {
@@ -180,8 +194,18 @@ typedef enum {
     CS_COLLIDER_SPHERE,
     CS_COLLIDER_CAPSULE,
     CS_COLLIDER_BOX,
-    CS_COLLIDER_PYRAMID
+    CS_COLLIDER_PYRAMID,
+    CS_COLLIDER_MESH
 } cs_collider_type;
+
+typedef enum { CS_ANIMATION_FILES, CS_ANIMATION_CACHE } cs_animation_kind;
+
+typedef struct {
+    int kind;
+    cs_texts files;
+    const char *cache;
+    double fps, start;
+} cs_animation_def;
 
 typedef struct {
     const char *name;
@@ -192,6 +216,9 @@ typedef struct {
     cs_vec3 size, rotate;
     cs_vec3 apex;
     cs_vectors base;
+    const char *file;
+    cs_transform_def transform;
+    cs_animation_def *animation;
     double friction;
     cs_motion_def *motion;
     cs_vec3 color;
@@ -317,6 +344,7 @@ typedef struct {
     int seed;
     cs_solver_def solver;
     CS_LIST(cs_cloth_def) cloths;
+    CS_LIST(cs_seam_def) seams;
     CS_LIST(cs_collider_def) colliders;
     CS_LIST(cs_wind_def) wind;
     CS_LIST(cs_balls_def) particles;

@@ -127,6 +127,7 @@ static const cs_field pin_fields[] = {
     {NAME},
     {OBJECT(select, selection), .flags = CS_REQUIRED, .word = "all", .help = "The vertices to hold. Where pins overlap, the later one has them."},
     {OPTIONAL(motion, motion), .help = "Carries them along."},
+    {ITEM(follow), .help = "Or a collider does: rigidly, or if it deforms, by the nearest point of its surface."},
     {MOMENT(until), .help = "When it lets go."},
     {FRACTION(weight), .fallback = "1", .help = "Under 1 it pulls softly: cloth that hangs from such pins sags by 2 cm (1 - weight) / weight. It multiplies a selection file's weights."},
 };
@@ -156,6 +157,7 @@ static const cs_field mesh_fields[] = {
     {TEXT(file), .flags = CS_REQUIRED, .help = "An OBJ file."},
     {NUMBER(weld, 0, FAR, "m"), .help = "Vertices this near each other, after the transform, act as one."},
     {DIRECTION(grain), .flags = CS_NOT_ZERO, .word = "uv", .fallback = "[0, 1, 0]", .help = "The warp's direction in the file's axes, or along v in its UVs."},
+    {FLAG(sew, false), .help = "Draws the ends of each loose `l` edge together, in a second."},
 };
 static const cs_object_type mesh = {TYPE("mesh", mesh_fields), .shorthand = "file"};
 #undef THIS
@@ -168,8 +170,8 @@ static const cs_field material_fields[] = {
     {NUMBER(shear, 0, 1e12, "N/m"), .flags = CS_LIVE, .help = "Shear stress per unit cosine between warp and weft."},
     {NUMBER(bend, 0, 1e6, "N m"), .flags = CS_LIVE, .help = "Bending moment per unit width and curvature."},
     {FRACTION(damping), .flags = CS_LIVE, .help = "The damping ratio of the finest ripple that the mesh can hold. It never slows rigid motion."},
-    {NUMBER(thickness, 0, 1e3, "m"), .help = "Cloth rests half of it from a collider."},
-    {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .help = "Coulomb, of cloth on cloth: it acts with self-collision alone."},
+    {NUMBER(thickness, 0, 1e3, "m"), .help = "Two layers rest the mean of theirs apart, and cloth half of it from a collider."},
+    {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .help = "Coulomb, against balls. Between two cloths it is the mean of theirs."},
     {NUMBER(drag, 0, 100, NULL), .flags = CS_LIVE, .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
     {COLOR(color), .help = "In pictures and PLY frames."},
 };
@@ -245,12 +247,41 @@ static const cs_field cloth_fields[] = {
 static const cs_object_type cloth = {TYPE("cloth", cloth_fields), .variant_offset = offsetof(THIS, shape), .check = cs_check_cloth};
 #undef THIS
 
+#define THIS cs_seam_side_def
+static const cs_field seam_side_fields[] = {
+    {ITEM(cloth), .fallback = "0", .help = "Which cloth."},
+    {ROW(vertices, CS_FIELD_INDICES), .high = FAR, .flags = CS_REQUIRED, .help = "Counted within it."},
+};
+static const cs_object_type seam_side = {TYPE("seam side", seam_side_fields)};
+#undef THIS
+
+#define THIS cs_seam_def
+static const cs_field seam_fields[] = {
+    {NAME},
+    {OBJECT(a, seam_side), .flags = CS_REQUIRED, .help = "One side."},
+    {OBJECT(b, seam_side), .flags = CS_REQUIRED, .help = "The other, with as many vertices. They are sewn pair by pair."},
+    {NUMBER(duration, 1e-3, FAR, "s"), .fallback = "1", .help = "In which it closes, from the start of the run or its preroll."},
+    {MOMENT(until), .help = "When it lets go."},
+};
+static const cs_object_type seam = {TYPE("seam", seam_fields), .check = cs_check_seam};
+#undef THIS
+
 /* ---- Surroundings ---- */
+
+#define THIS cs_animation_def
+static const cs_field animation_fields[] = {
+    {ROW(files, CS_FIELD_TEXTS), CHOICE(CS_ANIMATION_FILES), .help = "OBJ files with the mesh's vertices. A `*` stands for all that match, in numeric order."},
+    {TEXT(cache), CHOICE(CS_ANIMATION_CACHE), .help = "Or a PC2 file. Its own start and rate are ignored."},
+    {NUMBER(fps, 1e-6, 1e6, "1/s"), .help = "Samples a second; by default the scene's `fps`. The shape is linear between them, and held outside."},
+    {MOMENT(start), .fallback = "0", .help = "The time of the first sample."},
+};
+static const cs_object_type animation = {TYPE("animation", animation_fields), .variant_offset = offsetof(THIS, kind)};
+#undef THIS
 
 #define THIS cs_collider_def
 static const cs_field collider_fields[] = {
     {NAME},
-    {KEYWORD(type, "plane", "sphere", "capsule", "box", "pyramid"), .flags = CS_REQUIRED | CS_TYPE_TAG, .help = "Its shape."},
+    {KEYWORD(type, "plane", "sphere", "capsule", "box", "pyramid", "mesh"), .flags = CS_REQUIRED | CS_TYPE_TAG, .help = "Its shape."},
     {POINT(point), ONLY(CS_COLLIDER_PLANE), .fallback = "[0, 0, 0]", .help = "Any point on it."},
     {DIRECTION(normal), ONLY(CS_COLLIDER_PLANE), .flags = CS_NOT_ZERO, .fallback = "[0, 1, 0]", .help = "Points out of the solid side."},
     {POINT(center), .variants = CS_VARIANT(CS_COLLIDER_SPHERE) | CS_VARIANT(CS_COLLIDER_BOX), .fallback = "[0, 0, 0]", .help = "Its middle."},
@@ -261,6 +292,9 @@ static const cs_field collider_fields[] = {
     {ANGLES(rotate), ONLY(CS_COLLIDER_BOX), .help = "About x, then y, then z, through its centre."},
     {POINT(apex), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Its tip."},
     {POINTS(base, "m"), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Four points, in order round a convex base."},
+    {TEXT(file), ONLY(CS_COLLIDER_MESH), .flags = CS_REQUIRED, .help = "An OBJ, open or closed. It stops things from both sides."},
+    {OBJECT(transform, transform), ONLY(CS_COLLIDER_MESH), .help = "Of the mesh and of its animation."},
+    {OPTIONAL(animation, animation), ONLY(CS_COLLIDER_MESH), .help = "Deforms it, before any `motion`."},
     {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .fallback = "0.5", .help = "Coulomb, against whatever touches it."},
     {OPTIONAL(motion, motion), .help = "Moves it."},
     {COLOR(color), .fallback = "\"#b8b4ac\"", .help = "In pictures."},
@@ -361,12 +395,12 @@ static const cs_field solver_fields[] = {
     {INTEGER(substeps, 1, CS_MAX_SUBSTEPS), .word = "auto", .fallback = "\"auto\"", .help = "In a frame. `auto` delivers the stiffness asked for; with fewer, cloth is softer and the run warns."},
     {INTEGER(iterations, 1, 10000), .flags = CS_LIVE, .fallback = "1", .help = "Passes over the sticks in a substep."},
     {NUMBER(damping, 0, 1e6, "1/s"), .flags = CS_LIVE, .fallback = "0", .help = "Every velocity decays as exp(-damping t)."},
-    {FLAG(self_collision, false), .help = "Not available yet: `true` is refused."},
+    {FLAG(self_collision, true), .help = "Cloth against all cloth, itself included."},
     {INTEGER(dimensions, 2, 3), .fallback = "3", .help = "With 2, nothing moves in z."},
     {NUMBER(preroll, 0, 1e3, "s"), .fallback = "0", .help = "Simulated before frame 0, at negative times. Motions wait at their start."},
     {NUMBER(stop_below, 0, FAR, "m/s"), .help = "Ends the run once nothing is scripted or burning, and the top speed has been under this for half a second."},
 };
-static const cs_object_type solver = {TYPE("solver", solver_fields), .check = cs_check_solver};
+static const cs_object_type solver = {TYPE("solver", solver_fields)};
 #undef THIS
 
 #define THIS cs_camera_def
@@ -422,7 +456,8 @@ static const cs_field scene_fields[] = {
     {INTEGER(seed, 0, 2147483647), .fallback = "0", .help = "For turbulence and scattered balls."},
     {OBJECT(solver, solver), .help = "How time is stepped."},
     {LIST(cloths, cloth), .help = "Their vertices are numbered one cloth after another."},
-    {LIST(colliders, collider), .help = "Solids that cloth stays out of."},
+    {LIST(seams, seam), .help = "Draw panels together."},
+    {LIST(colliders, collider), .help = "What cloth and balls cannot pass through."},
     {LIST(wind, wind), .help = "Winds add up."},
     {LIST(particles, balls), .help = "Groups of free balls."},
     {LIST(events, event), .help = "What is done during the run, in any order."},

@@ -21,6 +21,7 @@ typedef enum {
     CS_FIELD_NUMBERS,  /* cs_numbers; one alone is a list of one */
     CS_FIELD_POINTS,   /* cs_vectors */
     CS_FIELD_COLORS,   /* cs_vectors */
+    CS_FIELD_TEXTS,    /* cs_texts */
     CS_FIELD_ITEM,     /* const char *: the name or the index of an item of some list */
     CS_FIELD_OBJECT,   /* an `object` in place; its defaults when absent */
     CS_FIELD_OPTIONAL, /* a pointer to an `object` */

@@ -57,6 +57,8 @@ cs_solid cs_solid_of(const cs_collider_def *collider) {
         return (cs_solid){.origin = collider->from,
                           .axis = cs_sub(collider->to, collider->from),
                           .radius = collider->radius};
+    case CS_COLLIDER_MESH:
+        return (cs_solid){0};
     case CS_COLLIDER_BOX:
         return box_of(collider);
     default:

@@ -22,6 +22,7 @@ typedef struct {
     cs_solid_face faces[CS_MAX_SOLID_FACES];
 } cs_solid;
 
+/* A mesh is no solid, and gives a point. */
 cs_solid cs_solid_of(const cs_collider_def *collider);
 
 /* True if the faces bound a volume, and no corner is in front of any. */

@@ -45,6 +45,7 @@ cs_expectation cs_field_expectation(const cs_field *field) {
                                           [CS_FIELD_POINTS] = "a list of [x, y, z]",
                                           [CS_FIELD_COLORS] =
                                               "[r, g, b] from 0 to 1 or \"#rrggbb\", or a list of them",
+                                          [CS_FIELD_TEXTS] = "text, or a list of it",
                                           [CS_FIELD_ITEM] = "a name or an index",
                                           [CS_FIELD_OBJECT] = "an object",
                                           [CS_FIELD_OPTIONAL] = "an object",
@@ -231,6 +232,17 @@ static cs_status read_text(cs_arena *arena, const cs_field *field, const cJSON *
     return *text ? CS_OK : cs_out_of_memory(error);
 }
 
+static cs_status read_texts(cs_arena *arena, const cs_field *field, const cJSON *json, cs_texts *texts,
+                            cs_error *error) {
+    const bool is_list = cJSON_IsArray(json) && json->child;
+    for (const cJSON *item = is_list ? json->child : json; item; item = is_list ? item->next : NULL) {
+        const char *text = NULL;
+        CS_TRY(read_text(arena, field, item, &text, error));
+        cs_append(arena, *texts, text);
+    }
+    return arena->failed ? cs_out_of_memory(error) : CS_OK;
+}
+
 cs_status cs_value_read(cs_arena *arena, const cs_field *field, const cJSON *json, void *target,
                         cs_error *error) {
     if (field->type == CS_FIELD_NUMBER || field->type == CS_FIELD_INTEGER) {
@@ -249,6 +261,8 @@ cs_status cs_value_read(cs_arena *arena, const cs_field *field, const cJSON *jso
     case CS_FIELD_TEXT:
     case CS_FIELD_ITEM:
         return read_text(arena, field, json, target, error);
+    case CS_FIELD_TEXTS:
+        return read_texts(arena, field, json, target, error);
     case CS_FIELD_KEYWORD:
         return read_keyword(field, json, target, error);
     case CS_FIELD_KEYWORDS:

@@ -44,6 +44,9 @@ static cJSON *list_to_json(const cs_field *field, const void *value) {
     if (field->type == CS_FIELD_INDICES || field->type == CS_FIELD_NUMBERS) {
         return numbers_to_json(field, list.items, list.count);
     }
+    if (field->type == CS_FIELD_TEXTS) {
+        return cJSON_CreateStringArray(((const cs_texts *)value)->items, list.count);
+    }
     cJSON *array = cJSON_CreateArray();
     bool complete = true;
     for (size_t i = 0; complete && i < (size_t)list.count; i++) {

@@ -53,15 +53,15 @@ bool cs_aim_touches(const cs_world *world, cs_aim aim, int triangle) {
 /* Marks a triangle's corners that are within the radius, or else its nearest if the ray passes through it. */
 static void mark_corners(const cs_world *world, cs_aim aim, int triangle, bool is_hit, bool *marks) {
     const int *nodes = cs_triangle_nodes(&world->surface, triangle);
-    int nearest = nodes[0];
+    int closest = nodes[0];
     bool any = false;
     for (int k = 0; k < 3; k++) {
         const sighting seen = sight(world, aim, nodes[k]);
-        nearest = cs_length(seen.aside) < cs_length(sight(world, aim, nearest).aside) ? nodes[k] : nearest;
+        closest = cs_length(seen.aside) < cs_length(sight(world, aim, closest).aside) ? nodes[k] : closest;
         any |= is_within(aim, seen);
         marks[nodes[k]] |= is_within(aim, seen);
     }
-    marks[nearest] |= is_hit && !any;
+    marks[closest] |= is_hit && !any;
 }
 
 static bool passes_through(const cs_world *world, cs_aim aim, int triangle) {

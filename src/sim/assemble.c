@@ -67,13 +67,14 @@ static bool cut_patches(cs_world *world) {
         cut = cut_cloth(&scratch, world, c, table);
     }
     cs_arena_release(&scratch);
-    return cut && cs_balls_lay_out(world) &&
+    return cut && cs_balls_lay_out(world) && cs_scenery_lay_out(world) &&
            cs_layout_reserve_nodes(&world->state, world->state.block_count) &&
            cs_reserve(&world->arena, s->node_at, world->state.block_count * CS_BATCH);
 }
 
 static bool lay_out(cs_world *world) {
-    const int cloths = world->surface.cloth_count, bodies = cloths + world->def->particles.count;
+    const int cloths = world->surface.cloth_count,
+              bodies = cs_body_of_collider(world, world->def->colliders.count);
     world->limits = cs_new(&world->arena, cs_cloth_limits, cloths);
     world->parting.rips = cs_new(&world->arena, cs_rip, cloths);
     world->state = (cs_state){.arena = &world->arena,
@@ -83,7 +84,7 @@ static bool lay_out(cs_world *world) {
     for (int c = 0; laid && c < cloths; c++) {
         laid = prepare_cloth(world, c);
     }
-    return laid && cut_patches(world) && cs_elements_create(world) && cs_obstacles_start(world) &&
+    return laid && cs_obstacles_start(world) && cut_patches(world) && cs_elements_create(world) &&
            cs_winds_start(world);
 }
 
@@ -109,29 +110,14 @@ static void place_nodes(cs_world *world) {
     }
 }
 
-/* Facet t is triangle t. */
-static bool add_facets(cs_world *world) {
-    const cs_surface *s = &world->surface;
-    cs_contact *contact = &world->contact;
-    if (world->balls.count == 0) {
-        return true;
-    }
-    bool added = cs_reserve(&world->arena, contact->facets, s->triangle_count);
-    for (int c = 0; added && c < 3 * s->triangle_count; c++) {
-        contact->facets[c / 3].slots[c % 3] = cs_takes_part(s, c / 3) ? s->slot_of[s->corner_nodes[c]] : -1;
-    }
-    for (int c = 0; added && c < s->cloth_count; c++) {
-        added = cs_tree_add_body(contact, c, s->cloths[c].triangles.first, s->cloths[c].triangles.end);
-    }
-    return added && cs_tree_finish(contact);
-}
-
 static cs_status read_input(cs_world *world, cs_error *error) {
     CS_TRY(cs_surface_build(&world->arena, world->live, &world->surface, &world->warnings, error));
     for (int c = 0; c < world->surface.cloth_count; c++) {
         CS_TRY(cs_pressure_check(&world->surface, &world->surface.cloths[c], error));
     }
+    CS_TRY(cs_figures_load(&world->arena, world->live, &world->figures, &world->warnings, error));
     CS_TRY(cs_pins_select(world, error));
+    CS_TRY(cs_seams_start(world, error));
     CS_TRY(cs_timeline_start(world, error));
     return cs_probes_start(world, error);
 }
@@ -150,7 +136,7 @@ cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error
     cs_tethers_start(world);
     cs_pressure_start(world);
     cs_cpu_prime(&world->cpu);
-    if (world->arena.failed || !add_facets(world) || !cs_snapshot_create(world)) {
+    if (world->arena.failed || !cs_touching_start(world) || !cs_snapshot_create(world)) {
         return cs_out_of_memory(error);
     }
     cs_camera_frame_scene(world);

@@ -184,7 +184,7 @@ void cs_elements_update_triangle(cs_world *world, int triangle) {
             cs_element_set_slot(&world->state, kind, triangle, k, slots[k]);
         }
     }
-    cs_contact_move_facet(&world->contact, triangle, slots);
+    cs_contact_change_facet(&world->contact, triangle, cs_facet_of(s, triangle));
 }
 
 void cs_elements_update_link(cs_world *world, int link) {

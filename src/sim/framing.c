@@ -33,9 +33,18 @@ static cs_box swept(const cs_world *world, cs_box box, const cs_motion_def *moti
     return all;
 }
 
-static double distance_to_box(cs_box box, cs_vec3 p) {
-    return cs_distance(p, (cs_vec3){cs_clamp(p.x, box.min.x, box.max.x), cs_clamp(p.y, box.min.y, box.max.y),
-                                    cs_clamp(p.z, box.min.z, box.max.z)});
+/* Over the whole run. */
+static cs_box room_for_collider(const cs_world *world, int index) {
+    const cs_figure *figure = &world->figures[index];
+    cs_box box = figure->mesh.vertex_count > 0 ? cs_box_empty() : cs_solid_bounds(&world->solids[index]);
+    for (int i = 0; i <= (figure->sample_count > 1 ? MOTION_SAMPLES : 0); i++) {
+        const cs_moment moment =
+            cs_figure_moment(figure, cs_frame_time(world, world->def->frames) * i / MOTION_SAMPLES);
+        for (int c = 0; c < 3 * figure->mesh.triangle_count; c++) {
+            box = cs_box_include(box, cs_figure_vertex(figure, moment, figure->mesh.corners[c]));
+        }
+    }
+    return swept(world, box, world->def->colliders.items[index].motion);
 }
 
 /* How far a point can go in a direction before it meets a plane; infinity if it never does. */
@@ -69,7 +78,7 @@ static cs_box room_to_hang(const cs_world *world, const cs_cloth *cloth, cs_box 
     double reach = 0;
     for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
         reach = cs_is_node(&world->surface, v)
-                    ? cs_max(reach, distance_to_box(pins, world->snapshot.positions[v]))
+                    ? cs_max(reach, cs_distance_to_box(pins, world->snapshot.positions[v]))
                     : reach;
     }
     cs_box room = extended(world, pin_paths, down, 1.1 * reach);
@@ -125,7 +134,7 @@ static cs_box room_for_cloth(const cs_world *world, int index) {
             ends_loose = ends_loose && pin->def->until < cs_frame_time(world, world->def->frames);
         }
         pins = joined(pins, held);
-        pin_paths = joined(pin_paths, swept(world, held, pin->def->motion));
+        pin_paths = joined(pin_paths, swept(world, held, pin->motion));
     }
     const cs_box room = joined(room_to_be_carried(world, start),
                                ends_loose ? room_to_fall(world, start, cloth->def->velocity) : start);
@@ -172,8 +181,7 @@ static cs_box room_for_scene(const cs_world *world) {
     for (int i = 0; i < world->def->colliders.count; i++) {
         const cs_collider_def *collider = &world->def->colliders.items[i];
         if (collider->visible) {
-            room = joined(
-                room, near_part(swept(world, cs_solid_bounds(&world->solids[i]), collider->motion), cloths));
+            room = joined(room, near_part(room_for_collider(world, i), cloths));
         }
     }
     return is_empty(room) ? (cs_box){{-1, 0, -1}, {1, 1, 1}} : room;

@@ -8,7 +8,7 @@ cs_grab *cs_grab_start(cs_world *world, cs_indices nodes, double force) {
                     .ends = INFINITY,
                     .force = force};
     for (int i = 0; grab.grips.items && i < nodes.count; i++) {
-        grab.grips.items[i] = (cs_grip){nodes.items[i], 1, cs_position_of(world, nodes.items[i])};
+        grab.grips.items[i] = (cs_grip){nodes.items[i], 1, cs_position_of(world, nodes.items[i]), NULL};
         grab.middle = cs_add_scaled(grab.middle, grab.grips.items[i].home, 1.0 / nodes.count);
     }
     cs_holds *holds = &world->holds;
@@ -42,7 +42,8 @@ void cs_grabs_aim(cs_world *world, double end) {
         for (const cs_grip *grip = grab->grips.items; grip < grab->grips.items + grab->grips.count; grip++) {
             const double mass = world->surface.mass[grip->node];
             if (grip->weight > 0 && mass > 0) {
-                cs_holds_pull(world, *grip, from, to,
+                cs_holds_pull(world, grip->node, cs_pose_apply(from, grip->home),
+                              cs_pose_apply(to, grip->home),
                               (cs_pull_terms){1, h / (h + CATCHING_UP_SECONDS),
                                               grab->force / grab->grips.count * h * h / mass});
             }

@@ -27,7 +27,7 @@ void cs_holds_add_twin(cs_world *world, int node, int twin) {
     for (int i = 0; i < holds->pins.count + holds->active_grabs.count; i++) {
         const cs_grip *found = cs_grip_on(*grips_of(holds, i), node);
         if (found) {
-            const cs_grip added = {twin, found->weight, found->home};
+            const cs_grip added = {twin, found->weight, found->home, found->perch};
             cs_append(&world->arena, *grips_of(holds, i), added);
             holds->goals_are_stale = true;
         }
@@ -49,18 +49,17 @@ void cs_holds_drop(cs_world *world, int node) {
     cs_tethers_disturb(world, node);
 }
 
-void cs_holds_pull(cs_world *world, cs_grip grip, cs_pose from, cs_pose to, cs_pull_terms terms) {
+void cs_holds_pull(cs_world *world, int node, cs_vec3 from, cs_vec3 to, cs_pull_terms terms) {
     cs_nodes *nodes = &world->state.nodes;
-    const int slot = world->surface.slot_of[grip.node];
-    cs_vec3 goal = cs_pose_apply(from, grip.home), way = cs_sub(cs_pose_apply(to, grip.home), goal);
-    goal = cs_sub(goal, cs_record_vector(nodes->anchor[slot]));
+    const int slot = world->surface.slot_of[node];
+    cs_vec3 goal = cs_sub(from, cs_record_vector(nodes->anchor[slot])), way = cs_sub(to, from);
     if (world->state.tick.is_planar) {
         goal.z = way.z = 0;
     }
     cs_record_set(&nodes->goal[slot], goal);
     cs_record_set(&nodes->goal_step[slot], cs_scale(way, 1.0 / world->state.tick.substeps));
     cs_record_set(&nodes->pull[slot], (cs_vec3){terms.share, terms.closing, cs_min(terms.most, CS_FARTHEST)});
-    cs_patch_at(world, grip.node)->is_pulled = true;
+    cs_patch_at(world, node)->is_pulled = true;
 }
 
 void cs_holds_stop_pulling(cs_world *world, int node) {

@@ -3,12 +3,14 @@
 #define CS_SIM_HOLDS_H
 
 #include "base/rotation.h"
+#include "sim/scenery.h"
 #include "sim/surface.h"
 
 typedef struct {
     int node;
-    double weight; /* of a pin, up to 1; 0 once the node has been pulled out */
-    cs_vec3 home;  /* which the motion takes to where the node should be */
+    double weight;         /* of a pin, up to 1; 0 once the node has been pulled out */
+    cs_vec3 home;          /* which the motion takes to where the node should be */
+    const cs_perch *perch; /* in place of that, on a deforming collider */
 } cs_grip;
 
 /* In rising order of their nodes. */
@@ -17,6 +19,8 @@ typedef CS_LIST(cs_grip) cs_grips;
 typedef struct {
     const cs_pin_def *def;
     int cloth;
+    const cs_motion_def *motion; /* its own, or that of the collider that it follows */
+    const cs_figure *figure;     /* of that collider, if it deforms */
     cs_grips grips;
     double mass_share; /* kg: the cloth's mass over its pinned nodes */
     bool is_soft;      /* at some node */
@@ -57,8 +61,8 @@ typedef struct {
     double share, closing, most;
 } cs_pull_terms;
 
-/* Draws a node after its grip through the next tick, as that goes from one pose to another. */
-void cs_holds_pull(cs_world *world, cs_grip grip, cs_pose from, cs_pose to, cs_pull_terms terms);
+/* Draws a node after a goal that goes from one point to another in the next tick. */
+void cs_holds_pull(cs_world *world, int node, cs_vec3 from, cs_vec3 to, cs_pull_terms terms);
 void cs_holds_stop_pulling(cs_world *world, int node);
 
 /* Sets everything that is held on its way from now to the end of the next tick. */

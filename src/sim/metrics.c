@@ -21,6 +21,12 @@ cs_cloth_info cs_metrics_describe(cs_world *world, const cs_cloth *cloth) {
         info.area += s->area[t];
         info.closed = info.closed && (s->shell[t] >= 0 || !cs_takes_part(s, t));
     }
+    info.crossings = world->contact.self_collision ? 0 : -1;
+    for (int i = 0; world->contact.self_collision && i < world->contact.pardons.crossings.count; i++) {
+        const int *facets = world->contact.pardons.crossings.items[i].facets;
+        info.crossings += facets[1] < s->triangle_count && (cs_range_has(cloth->triangles, facets[0]) ||
+                                                            cs_range_has(cloth->triangles, facets[1]));
+    }
     info.mass = material->density * info.area;
     double simulated = 0;
     for (int v = cloth->vertices.first; v < cloth->vertices.end; v++) {
@@ -146,6 +152,9 @@ void cs_metrics_measure(cs_world *world) {
     measure_motion(world, metrics);
     measure_strain(world, metrics);
     measure_with_kernels(world, metrics);
+    const bool has_counted = world->contact.self_collision &&
+                             cs_find_crossings(&world->contact, false, &world->snapshot.crossings);
+    metrics->crossings = has_counted ? world->snapshot.crossings.count : -1;
     metrics->volume = enclosed_volume(world);
     metrics->substeps = world->clock.substeps;
 }

@@ -7,10 +7,11 @@ _Static_assert((int)CS_MAX_SOLID_FACES <= (int)CS_MAX_PLANES,
 bool cs_obstacles_start(cs_world *world) {
     const int count = world->def->colliders.count;
     world->solids = cs_new(&world->arena, cs_solid, count);
-    world->state.tick.obstacle_count = count;
+
     world->state.tick.obstacles = cs_new(&world->arena, cs_obstacle, (ptrdiff_t)count * CS_LONGEST_TICK);
     for (int i = 0; world->solids && i < count; i++) {
         world->solids[i] = cs_solid_of(&world->def->colliders.items[i]);
+        world->state.tick.obstacle_count += world->def->colliders.items[i].type != CS_COLLIDER_MESH;
     }
     return !world->arena.failed;
 }
@@ -69,8 +70,11 @@ void cs_obstacles_pose(cs_world *world, int substeps) {
     const double time = world->clock.now;
     const bool with_edges = world->balls.count > 0;
     const cs_tick *tick = &world->state.tick;
-    for (int i = 0; i < tick->obstacle_count; i++) {
+    for (int i = 0, placed = 0; placed < tick->obstacle_count; i++) {
         const cs_collider_def *collider = &world->def->colliders.items[i];
+        if (collider->type == CS_COLLIDER_MESH) {
+            continue;
+        }
         cs_pose pose = cs_motion_pose(collider->motion, time);
         cs_obstacle obstacle = posed(&world->solids[i], pose, with_edges);
         for (int substep = 0; substep < substeps; substep++) {
@@ -81,7 +85,8 @@ void cs_obstacles_pose(cs_world *world, int substeps) {
                 pose = next;
             }
             obstacle.friction = (float)collider->friction;
-            tick->obstacles[(ptrdiff_t)substep * tick->obstacle_count + i] = obstacle;
+            tick->obstacles[(ptrdiff_t)substep * tick->obstacle_count + placed] = obstacle;
         }
+        placed++;
     }
 }

@@ -1,4 +1,4 @@
-/* Colliders as the substeps see them. */
+/* Solid colliders as the substeps see them. */
 #ifndef CS_SIM_OBSTACLES_H
 #define CS_SIM_OBSTACLES_H
 

@@ -324,6 +324,9 @@ void cs_remove_triangle(cs_world *world, int triangle) {
     for (int k = 0; k < 3; k++) {
         cs_elements_update_node(world, nodes[k]);
         follow_ties(world, nodes[k]);
+        CS_FOR_EACH_CORNER(corner, s->fans, nodes[k]) { /* some other now owns the node */
+            cs_contact_change_facet(&world->contact, corner / 3, cs_facet_of(s, corner / 3));
+        }
         CS_FOR_EACH_IN_RING(neighbour, s->around, neighbours[k]) {
             cs_elements_update_triangle(world, neighbour / 3);
         }

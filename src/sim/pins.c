@@ -13,20 +13,43 @@ static void hand_over(cs_surface *s, cs_grip grip, int pin) {
     s->condition[grip.node].is_fixed = pin != CS_NO_PIN && grip.weight == 1;
 }
 
+/* The cloth starts where it is, whatever pose the collider starts in. */
+static bool follow(cs_arena *scratch, cs_world *world, int collider, cs_pin *pin) {
+    pin->motion = world->def->colliders.items[collider].motion;
+    pin->figure = world->figures[collider].sample_count > 1 ? &world->figures[collider] : NULL;
+    const int count = pin->grips.count;
+    cs_vec3 *homes = cs_new(scratch, cs_vec3, count);
+    cs_perch *perches = pin->figure ? cs_new(&world->arena, cs_perch, count) : NULL;
+    for (int i = 0; homes && i < count; i++) {
+        homes[i] = pin->grips.items[i].home =
+            cs_pose_undo(cs_motion_pose(pin->motion, 0), pin->grips.items[i].home);
+        pin->grips.items[i].perch = perches ? &perches[i] : NULL;
+    }
+    return homes && (!pin->figure ||
+                     (perches && cs_find_perches(pin->figure, world->clock.now, homes, count, perches)));
+}
+
 static cs_status add_pin(cs_arena *scratch, cs_world *world, int cloth_index, int index, cs_error *error) {
     cs_surface *s = &world->surface;
     const cs_cloth *cloth = &s->cloths[cloth_index];
-    cs_pin pin = {.def = &cloth->def->pins.items[index], .cloth = cloth_index};
+    cs_pin pin = {.def = &cloth->def->pins.items[index],
+                  .cloth = cloth_index,
+                  .motion = cloth->def->pins.items[index].motion};
     char place[sizeof(cs_error) / 2];
     snprintf(place, sizeof place, "%s.pins[%d].select", cloth->place, index);
     cs_selection chosen;
     CS_TRY(cs_select(scratch, world->scene, s, cloth, &pin.def->select, place, &chosen, error));
     for (int i = 0; i < chosen.count && pin.def->weight > 0; i++) {
         const cs_grip grip = {chosen.items[i].node, chosen.items[i].weight * pin.def->weight,
-                              cs_start_position(s, chosen.items[i].node)};
+                              cs_start_position(s, chosen.items[i].node), NULL};
         cs_append(&world->arena, pin.grips, grip);
         hand_over(s, grip, world->holds.pins.count);
         pin.is_soft = pin.is_soft || grip.weight < 1;
+    }
+    if (pin.def->follow) {
+        int collider;
+        CS_TRY(cs_list_find(world->def->colliders, pin.def->follow, &collider, error));
+        world->arena.failed |= !follow(scratch, world, collider, &pin);
     }
     cs_append(&world->arena, world->holds.pins, pin);
     return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
@@ -80,8 +103,22 @@ static bool has_grip(const cs_world *world, int pin, cs_grip grip) {
     return world->surface.condition[grip.node].pin == pin && world->surface.mass[grip.node] > 0;
 }
 
-static cs_vec3 target_of(const cs_world *world, cs_grip grip, cs_pose pose) {
-    cs_vec3 target = cs_pose_apply(pose, grip.home);
+/* Where a pin is at some time. */
+typedef struct {
+    cs_pose pose;
+    const cs_figure *figure;
+    cs_moment moment;
+} stance;
+
+static stance stance_of(const cs_pin *pin, double time) {
+    return (stance){cs_motion_pose(pin->motion, time), pin->figure,
+                    pin->figure ? cs_figure_moment(pin->figure, time) : (cs_moment){0}};
+}
+
+static cs_vec3 target_of(const cs_world *world, cs_grip grip, const stance *at) {
+    cs_vec3 target = cs_pose_apply(at->pose, grip.perch && at->figure
+                                                 ? cs_perch_position(at->figure, at->moment, grip.perch)
+                                                 : grip.home);
     target.z = world->state.tick.is_planar ? world->state.nodes.anchor[world->surface.slot_of[grip.node]].z
                                            : target.z;
     return target;
@@ -91,11 +128,11 @@ void cs_pins_place(cs_world *world) {
     cs_nodes *nodes = &world->state.nodes;
     for (int p = 0; p < world->holds.pins.count; p++) {
         const cs_pin *pin = &world->holds.pins.items[p];
-        const cs_pose pose = cs_motion_pose(pin->def->motion, 0);
-        world->state.tick.pins_move |= pin->def->motion != NULL;
+        const stance start = stance_of(pin, world->clock.now);
+        world->state.tick.pins_move |= pin->motion || pin->figure;
         for (const cs_grip *grip = pin->grips.items; grip < pin->grips.items + pin->grips.count; grip++) {
             if (has_grip(world, p, *grip) && grip->weight == 1) {
-                cs_node_place(nodes, world->surface.slot_of[grip->node], target_of(world, *grip, pose));
+                cs_node_place(nodes, world->surface.slot_of[grip->node], target_of(world, *grip, &start));
                 nodes->step[world->surface.slot_of[grip->node]] = (cs_record){0, 0, 0, 0};
             }
         }
@@ -110,7 +147,7 @@ static void let_go_of(cs_world *world, int pin, cs_grip grip) {
     for (; heir >= 0; heir--) {
         taken = pins[heir].has_let_go ? NULL : cs_grip_on(pins[heir].grips, grip.node);
         if (taken) {
-            taken->home = cs_pose_undo(cs_motion_pose(pins[heir].def->motion, world->clock.now),
+            taken->home = cs_pose_undo(cs_motion_pose(pins[heir].motion, world->clock.now),
                                        cs_position_of(world, grip.node));
             break;
         }
@@ -134,22 +171,34 @@ static cs_pull_terms spring_terms(const cs_world *world, const cs_pin *pin, cs_g
                            k * h / (k * h + c), INFINITY};
 }
 
+/* A pin that has had to yield goes back at a walk. */
+static cs_vec3 way_of_fixed(const cs_world *world, cs_grip grip, const stance *from, const stance *to,
+                            double seconds) {
+    const double walk = 0.5; /* m/s */
+    const cs_vec3 here = cs_position_of(world, grip.node), target = target_of(world, grip, to);
+    const cs_vec3 lag =
+        world->contact.pins_yielded ? cs_sub(target_of(world, grip, from), here) : (cs_vec3){0, 0, 0};
+    return cs_add_scaled(cs_sub(target, here), cs_normalize(lag),
+                         -cs_max(cs_length(lag) - walk * seconds, 0));
+}
+
 static void aim_pin(cs_world *world, int index, double end) {
     const cs_pin *pin = &world->holds.pins.items[index];
-    const cs_pose from = cs_motion_pose(pin->def->motion, world->clock.now),
-                  to = cs_motion_pose(pin->def->motion, end);
+    const stance from = stance_of(pin, world->clock.now), to = stance_of(pin, end);
     for (const cs_grip *grip = pin->grips.items; grip < pin->grips.items + pin->grips.count; grip++) {
         if (has_grip(world, index, *grip) && grip->weight < 1) {
-            cs_holds_pull(world, *grip, from, to, spring_terms(world, pin, *grip));
+            cs_holds_pull(world, grip->node, target_of(world, *grip, &from), target_of(world, *grip, &to),
+                          spring_terms(world, pin, *grip));
         } else if (has_grip(world, index, *grip)) {
-            const cs_vec3 way = cs_sub(target_of(world, *grip, to), cs_position_of(world, grip->node));
             cs_record_set(&world->state.nodes.step[world->surface.slot_of[grip->node]],
-                          cs_scale(way, 1.0 / world->state.tick.substeps));
+                          cs_scale(way_of_fixed(world, *grip, &from, &to, end - world->clock.now),
+                                   1.0 / world->state.tick.substeps));
         }
     }
 }
 
 void cs_pins_aim(cs_world *world, double end) {
+    world->state.tick.pins_move |= world->contact.pins_yielded;
     cs_holds *holds = &world->holds;
     for (int p = holds->pins.count - 1; p >= 0; p--) {
         cs_pin *pin = &holds->pins.items[p];
@@ -163,7 +212,8 @@ void cs_pins_aim(cs_world *world, double end) {
     }
     for (int p = 0; p < holds->pins.count; p++) {
         const cs_pin *pin = &holds->pins.items[p];
-        if (!pin->has_let_go && (pin->def->motion || (pin->is_soft && holds->goals_are_stale))) {
+        if (!pin->has_let_go && (pin->motion || pin->figure || world->contact.pins_yielded ||
+                                 (pin->is_soft && holds->goals_are_stale))) {
             aim_pin(world, p, end);
         }
     }

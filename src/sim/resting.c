@@ -7,14 +7,15 @@ static bool is_scripted(const cs_world *world) {
     const cs_timeline *timeline = &world->timeline;
     bool goes_on = timeline->next < timeline->events.count || timeline->ramps.count > 0 ||
                    world->blades.moving.count > 0 || world->holds.active_grabs.count > 0 ||
-                   world->fire.due.count > 0;
+                   world->fire.due.count > 0 || world->seams.ends > now;
     for (const cs_pin *pin = world->holds.pins.items; pin < world->holds.pins.items + world->holds.pins.count;
          pin++) {
-        goes_on = goes_on || (!pin->has_let_go &&
-                              (cs_is_given(pin->def->until) || cs_motion_end(pin->def->motion) > now));
+        goes_on = goes_on ||
+                  (!pin->has_let_go && (cs_is_given(pin->def->until) || cs_motion_end(pin->motion) > now));
     }
     for (int i = 0; i < world->def->colliders.count; i++) {
-        goes_on = goes_on || cs_motion_end(world->def->colliders.items[i].motion) > now;
+        goes_on = goes_on || cs_motion_end(world->def->colliders.items[i].motion) > now ||
+                  cs_figure_end(&world->figures[i]) > now;
     }
     return goes_on;
 }

@@ -1,7 +1,7 @@
 #include "sim/shape.h"
 
-#include "base/file.h"
 #include "base/rotation.h"
+#include "scene/figure.h"
 
 static cs_status generate(cs_arena *arena, const cs_cloth_def *cloth, cs_mesh *out, cs_error *error) {
     if (cloth->shape == CS_SHAPE_CYLINDER) {
@@ -22,20 +22,13 @@ static cs_status generate(cs_arena *arena, const cs_cloth_def *cloth, cs_mesh *o
 
 static cs_status read_mesh(cs_arena *arena, const cs_scene *scene, const cs_mesh_def *mesh, cs_mesh *out,
                            cs_warnings *warnings, cs_error *error) {
-    const char *path = cs_path_beside(arena, scene->path, mesh->file);
-    if (!path) {
-        return cs_out_of_memory(error);
-    }
-    const cs_status status = cs_mesh_read_obj(arena, path, out, warnings, error);
+    const cs_status status = cs_scene_read_mesh(arena, scene, mesh->file, out, warnings, error);
     if (status != CS_OK) {
         cs_error_prefix(error, "mesh.file");
         return status;
     }
-    if (out->triangle_count == 0) {
-        return cs_refuse(error, "mesh.file: %s: has no faces (lines that start with f)", path);
-    }
     if (cs_length(mesh->grain) == 0 && out->uv_count == 0) {
-        return cs_refuse(error, "mesh.grain: is \"uv\", but %s has no UVs", path);
+        return cs_refuse(error, "mesh.grain: is \"uv\", but %s has no UVs", mesh->file);
     }
     return CS_OK;
 }
@@ -45,16 +38,7 @@ cs_status cs_shape_load(cs_arena *arena, const cs_scene *scene, const cs_cloth_d
 
     CS_TRY(cloth->shape != CS_SHAPE_MESH ? generate(arena, cloth, out, error)
                                          : read_mesh(arena, scene, &cloth->mesh, out, warnings, error));
-    const cs_quat rotation = cs_quat_from_angles(cloth->transform.rotate);
-    for (int v = 0; v < out->vertex_count; v++) {
-        const cs_vec3 scaled = cs_scale_axes(out->positions[v], cloth->transform.scale);
-        out->positions[v] = cs_add(cs_rotate(rotation, scaled), cloth->transform.translate);
-        if (!(cs_length(out->positions[v]) <= CS_FARTHEST_START)) {
-            return cs_refuse(error, "transform: leaves vertex %d more than the limit of %g m from the origin",
-                             v, CS_FARTHEST_START);
-        }
-    }
-    return CS_OK;
+    return cs_transform_points(&cloth->transform, out->positions, out->vertex_count, error);
 }
 
 cs_vec3 cs_shape_grain(const cs_cloth_def *cloth) {

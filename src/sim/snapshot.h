@@ -2,6 +2,7 @@
 #ifndef CS_SIM_SNAPSHOT_H
 #define CS_SIM_SNAPSHOT_H
 
+#include "contact/contact.h"
 #include "sim/surface.h"
 
 /* The arrays behind the frame. They are its own, so a failed step leaves the last frame whole. */
@@ -12,6 +13,7 @@ typedef struct {
     float *velocities, *strain, *health, *burn, *ball_velocities, *ball_radii;
     int *source, *cloth, *triangles, *face;
     cs_probe *probes;
+    cs_crossings crossings;
     int *pieces;     /* scratch */
     uint8_t *hashed; /* scratch */
     int64_t changes; /* the surface's, when its topology was last read */

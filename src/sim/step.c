@@ -48,6 +48,8 @@ static void run_scripts(cs_world *world, double end) {
     cs_blades_sweep(world, end);
     cs_split_loosened(world);
     cs_holds_aim(world, end);
+    cs_scenery_aim(world, end);
+    cs_seams_aim(world, end);
     cs_tethers_update(world);
     cs_pressure_aim(world, seconds);
     cs_winds_blow(world, seconds);
@@ -85,6 +87,11 @@ static cs_status take_tick(cs_world *world, int index, cs_error *error) {
     clock->now = tick_start(world, index + 1);
     cs_charge(&timing->substeps_ms, &mark);
 
+    if (!cs_contact_certify(&world->contact, timing)) {
+        return cs_out_of_memory(error);
+    }
+
+    mark = cs_milliseconds();
     cs_tear(world, tick->substeps * clock->h);
     cs_fire_advance(world);
     cs_charge(&timing->topology_ms, &mark);
@@ -94,6 +101,8 @@ static cs_status take_tick(cs_world *world, int index, cs_error *error) {
         world->holds.goals_are_stale = true;
         cs_charge(&timing->fold_ms, &mark);
         CS_TRY(check_finite(world, error));
+        cs_touching_review(world);
+        cs_charge(&timing->certificate_ms, &mark);
     }
     return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
 }

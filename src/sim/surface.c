@@ -78,8 +78,16 @@ static cs_status add_cloth(cs_arena *arena, cs_arena *scratch, const cs_scene *s
     cloth->columns = mesh.columns;
     cloth->rows = mesh.rows;
     cloth->grain = cs_shape_grain(cloth->def);
+    for (int end = 0; cloth->def->mesh.sew && end < mesh.line_ends.count; end++) {
+        if (mesh.line_ends.items[end] >= mesh.vertex_count) {
+            return cs_refuse(error, "%s.mesh.sew: a line of %s cites vertex %d, but the file has %d",
+                             cloth->place, cloth->def->mesh.file, mesh.line_ends.items[end] + 1,
+                             mesh.vertex_count);
+        }
+        cs_append(arena, cloth->line_ends, s->vertex_count + mesh.line_ends.items[end]);
+    }
     append_mesh(s, index, &mesh, leaders);
-    return CS_OK;
+    return arena->failed ? cs_out_of_memory(error) : CS_OK;
 }
 
 void cs_surface_deal_mass(cs_surface *s, const cs_cloth *cloth) {

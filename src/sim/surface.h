@@ -14,6 +14,10 @@ typedef struct {
     int first, end;
 } cs_range;
 
+static inline bool cs_range_has(cs_range range, int index) {
+    return index >= range.first && index < range.end;
+}
+
 typedef struct {
     const cs_cloth_def *def;
     const char *name;
@@ -21,11 +25,12 @@ typedef struct {
     cs_range vertices, triangles, links; /* at the start */
     int columns, rows;                   /* 0 for a mesh */
     int span_count;
-    cs_face_span *spans; /* in the cloth's own triangle numbers */
-    cs_vec3 grain;       /* the warp's direction in the world; zero follows the UVs */
-    cs_box bounds;       /* at rest */
-    double spacing;      /* m: the median of the triangles' shortest edges */
-    double sliver_limit; /* see cs_fabric_sliver_limit() */
+    cs_face_span *spans;  /* in the cloth's own triangle numbers */
+    cs_indices line_ends; /* vertices; kept only if they are to be sewn */
+    cs_vec3 grain;        /* the warp's direction in the world; zero follows the UVs */
+    cs_box bounds;        /* at rest */
+    double spacing;       /* m: the median of the triangles' shortest edges */
+    double sliver_limit;  /* see cs_fabric_sliver_limit() */
     bool has_bending_links;
     bool is_divisible; /* its masses, its substep and its links are ready for it to part */
 } cs_cloth;

@@ -150,7 +150,11 @@ static void tune_cloth(cs_world *world, int index) {
     c->air = (cs_air_constants){(float)air, (float)(def->material.density / (c->slow_interval * h))};
     c->contact = collider_constants(def->material.thickness / 2, h);
     world->contact.bodies[index] =
-        (cs_body){.radius = c->contact.clearance, .friction = (float)def->material.friction};
+        (cs_body){.kind = CS_BODY_CLOTH,
+                  .radius = (float)cs_max(def->material.thickness / 2, 2.5 * CS_LEAST_GAP),
+                  .skin = (float)(0.2 * world->surface.cloths[index].spacing),
+                  .friction = (float)def->material.friction,
+                  .moves = true};
     if (c->slow_interval != before.slow_interval || cs_has_slow_forces(c) != cs_has_slow_forces(&before)) {
         world->state.tick.first_substep = 0; /* the held forces are due at once */
     }
@@ -167,7 +171,7 @@ static void tune_balls(cs_world *world, int group) {
         .ball = {(float)def->restitution, (float)(world->def->air.density * def->drag * CS_PI / 2),
                  (float)(1 / (interval * h))},
         .contact = collider_constants(0, h)};
-    world->contact.bodies[body] = (cs_body){.restitution = (float)def->restitution};
+    world->contact.bodies[body] = (cs_body){.kind = CS_BODY_BALLS, .restitution = (float)def->restitution};
 }
 
 /* Overlaps between bodies fade gently, since a stack adds up its layers' speeds. A bounce that gravity would
@@ -177,7 +181,8 @@ static cs_touch_constants touch_constants(double gravity, double h) {
     return (cs_touch_constants){.recovery = (float)(1 - cs_exp(-h / recovery_seconds)),
                                 .fastest_recovery = (float)(fastest_recovery * h),
                                 .least_bounce = (float)((3 * gravity * h + 1e-3) * h),
-                                .first_carry = (float)(cs_max(20, 2 * gravity) * h * h)};
+                                .first_carry = (float)(cs_max(20, 2 * gravity) * h * h),
+                                .most_carry = (float)(1e4 * h * h)};
 }
 
 void cs_tune_constants(cs_world *world) {
@@ -197,6 +202,12 @@ void cs_tune_constants(cs_world *world) {
     }
     for (int group = 0; group < def->particles.count; group++) {
         tune_balls(world, group);
+    }
+    for (int i = 0; i < def->colliders.count; i++) {
+        cs_body *body = &world->contact.bodies[cs_body_of_collider(world, i)];
+        body->kind = def->colliders.items[i].type == CS_COLLIDER_MESH ? CS_BODY_MESH : CS_BODY_SOLID;
+        body->radius = (float)world->solids[i].radius;
+        body->friction = (float)def->colliders.items[i].friction;
     }
     world->holds.goals_are_stale = true;
     world->clock.needs_tuning = false;

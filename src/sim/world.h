@@ -14,9 +14,12 @@
 #include "sim/obstacles.h"
 #include "sim/parting.h"
 #include "sim/pressure.h"
+#include "sim/scenery.h"
+#include "sim/seams.h"
 #include "sim/snapshot.h"
 #include "sim/tethers.h"
 #include "sim/timeline.h"
+#include "sim/touching.h"
 #include "sim/winds.h"
 
 struct cs_world {
@@ -37,7 +40,11 @@ struct cs_world {
     cs_fire fire;
     cs_vessel *vessels; /* of each chamber */
     cs_balls balls;
-    cs_solid *solids;  /* of each collider */
+    cs_seams seams;
+    cs_touching touching;
+    cs_solid *solids; /* of each collider, as are the next two */
+    cs_figure *figures;
+    cs_prop *props;
     cs_eddies *eddies; /* of each wind */
     cs_timeline timeline;
 
@@ -63,6 +70,10 @@ void cs_camera_frame_scene(cs_world *world);
 
 static inline double cs_frame_time(const cs_world *world, int frame) {
     return frame / world->def->fps;
+}
+
+static inline int cs_body_of_collider(const cs_world *world, int collider) {
+    return world->surface.cloth_count + world->def->particles.count + collider;
 }
 
 /* Where a node is now. */

@@ -68,7 +68,7 @@ typedef struct {
 #if CS_LANES == 1
 
 /* Register r is component r. */
-#define any_lane(mask) (mask)
+#define lane_mask_bits(mask) ((unsigned)(mask))
 #define transpose(in) (in)
 
 CS_KERNEL records records_of(float x, float y, float z, float w) {
@@ -115,7 +115,7 @@ CS_KERNEL quad load_quad(const cs_record *record) {
 #define zip_high _mm512_unpackhi_ps
 #define join_low(a, b) _mm512_shuffle_ps((a), (b), 0x44)
 #define join_high(a, b) _mm512_shuffle_ps((a), (b), 0xEE)
-#define any_lane(mask) ((mask) != 0)
+#define lane_mask_bits(mask) ((unsigned)(mask))
 #define last_of_quads(a) _mm512_permute_ps((a), 0xFF)
 #define repeat_quad _mm512_broadcast_f32x4
 
@@ -136,7 +136,7 @@ CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
 #define zip_high _mm256_unpackhi_ps
 #define join_low(a, b) _mm256_shuffle_ps((a), (b), 0x44)
 #define join_high(a, b) _mm256_shuffle_ps((a), (b), 0xEE)
-#define any_lane(mask) (_mm256_movemask_ps(mask) != 0)
+#define lane_mask_bits(mask) ((unsigned)_mm256_movemask_ps(mask))
 #define last_of_quads(a) _mm256_permute_ps((a), 0xFF)
 #define repeat_quad(q) _mm256_set_m128((q), (q))
 #define gather_quads(array, slots)                                                                           \
@@ -153,8 +153,9 @@ CS_KERNEL lane gather_quads(const cs_record *array, const int *slots) {
 #define last_of_quads(a) ((lane){(a)[3], (a)[3], (a)[3], (a)[3]})
 #define repeat_quad(q) (q)
 
-CS_KERNEL bool any_lane(lane_mask mask) {
-    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+CS_KERNEL unsigned lane_mask_bits(lane_mask mask) {
+    const lane_mask bits = mask & (lane_mask){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 #endif
 
@@ -209,6 +210,8 @@ CS_KERNEL void scatter_add(cs_record *array, const int *slots, records added) {
 }
 
 #endif
+
+#define any_lane(mask) (lane_mask_bits(mask) != 0)
 
 CS_KERNEL records records_add(records a, records b) {
     FOR_EACH_REGISTER(r) {

@@ -8,9 +8,10 @@ typedef struct {
 } batch_impulses;
 
 /* False if nothing presses, before or now. */
-CS_KERNEL bool respond(const cs_nodes *nodes, cs_contact_batch *batch, int at, cs_touch_constants c,
-                       batch_impulses *out) {
-    lane3 start = lane3_zero(), step = lane3_zero();
+CS_KERNEL bool respond(const cs_nodes *nodes, cs_contact_batch *batch, int at, int substep,
+                       cs_touch_constants c, batch_impulses *out) {
+    lane3 step = load_rows((const float *)batch->drift, at),
+          start = lane3_scale(step, lane_of((float)substep));
     UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
         const node_refs refs = {-1, batch->slots[k]};
         const lane weight = load_row(batch->weight[k], at);
@@ -43,7 +44,7 @@ void ON_PATH(touch)(const cs_state *state, int substep) {
         batch_impulses impulses;
         bool presses = false;
         FOR_EACH_PART(at) {
-            presses |= respond(&nodes, batch, at, constants, &impulses);
+            presses |= respond(&nodes, batch, at, substep, constants, &impulses);
         }
         for (int k = 0; presses && k < CS_CONTACT_NODES; k++) {
             const node_refs refs = {-1, batch->slots[k]};

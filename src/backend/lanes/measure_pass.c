@@ -47,6 +47,35 @@ static int count_contacts(cs_task task, const cs_obstacle *obstacle) {
     return (int)row_total(counts);
 }
 
+/* Of the obstacles as they were in the tick's last substep. */
+void ON_PATH(find_depth)(cs_task task) {
+    const cs_tick *tick = &task.state->tick;
+    const cs_nodes *nodes = &task.state->nodes;
+    const cs_obstacle *obstacles =
+        &tick->obstacles[(ptrdiff_t)cs_max_int(tick->substeps - 1, 0) * tick->obstacle_count];
+    cs_row depths = {0};
+    for (int i = 0; i < tick->obstacle_count && tick->substeps > 0; i++) {
+        FOR_EACH_BLOCK(slot, task.patch) {
+            FOR_EACH_PART(at) {
+                const lane4 offset = load_run(nodes->offset + slot, at);
+                const lane3 start = lane3_sub(offset.xyz, load_run(nodes->step + slot, at).xyz);
+                const lane depth =
+                    -probe_obstacle(
+                         &obstacles[i],
+                         seen_from_obstacle(&obstacles[i], load_run(nodes->anchor + slot, at).xyz, start))
+                         .distance;
+                store_row(depths, at,
+                          lane_max(lane_select(lane_positive(offset.w), depth, lane_of(0.0f)),
+                                   load_row(depths, at)));
+            }
+        }
+    }
+    task.patch->depth = 0;
+    for (int l = 0; l < CS_BATCH; l++) {
+        task.patch->depth = depths[l] > task.patch->depth ? depths[l] : task.patch->depth;
+    }
+}
+
 void ON_PATH(measure)(cs_task task) {
     task.patch->elastic_energy = 0;
     for (int stage = 0; stage < CS_STAGES; stage++) {

@@ -3,23 +3,79 @@
 #include "backend/lanes/path.h"
 #include "kernels/nearest.h"
 
+CS_KERNEL records read_point(const cs_record *array, const cs_pair_batch *batch, int k, int at) {
+    return gather_records(array, batch->slots[k] + at);
+}
+
 /* As seen from the first of the four. */
 CS_KERNEL pair_points load_points(const cs_record *array, const cs_pair_batch *batch, int at) {
-    const lane3 origin = load_nodes(array, (node_refs){-1, batch->slots[0]}, at).xyz;
+    const records origin = read_point(array, batch, 0, at);
     pair_points p = {{lane3_zero()}};
     UNROLLED for (int k = 1; k < CS_CONTACT_NODES; k++) {
-        p.at[k] = lane3_sub(load_nodes(array, (node_refs){-1, batch->slots[k]}, at).xyz, origin);
+        p.at[k] = lanes_from(records_sub(read_point(array, batch, k, at), origin)).xyz;
+    }
+    return p;
+}
+
+CS_KERNEL pair_points load_starts(const cs_paths *paths, const cs_pair_batch *batch, int at) {
+    const records anchor = read_point(paths->anchor, batch, 0, at),
+                  from = read_point(paths->from, batch, 0, at);
+    pair_points p = {{lane3_zero()}};
+    UNROLLED for (int k = 1; k < CS_CONTACT_NODES; k++) {
+        p.at[k] = lanes_from(records_add(records_sub(read_point(paths->anchor, batch, k, at), anchor),
+                                         records_sub(read_point(paths->from, batch, k, at), from)))
+                      .xyz;
     }
     return p;
 }
 
 CS_KERNEL pair_points load_travel(const cs_paths *paths, const cs_pair_batch *batch, int at) {
-    const pair_points none = {{lane3_zero()}};
-    return points_at(none, load_points(paths->travel, batch, at), lane_of(paths->scale));
+    pair_points travel = load_points(paths->travel, batch, at);
+    UNROLLED for (int k = 1; k < CS_CONTACT_NODES; k++) {
+        travel.at[k] = lane3_scale(travel.at[k], lane_of(paths->scale));
+    }
+    return travel;
+}
+
+CS_KERNEL int points_of_first(cs_pair_kind kind) {
+    return kind == CS_POINT_FACE ? 1 : 2;
+}
+
+CS_KERNEL void store_plane(cs_pair_batch *batch, int at, nearest n, pair_points anchors, lane gap) {
+    UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        store_row(batch->weight[k], at, n.weight[k]);
+    }
+    store_rows((float *)batch->normal, at, n.normal);
+    store_row(batch->anchored_gap, at, lane3_dot(weighted_sum(n, anchors), n.normal) - gap);
 }
 
 CS_KERNEL nearest nearest_of(cs_pair_kind kind, pair_points p) {
     return kind == CS_POINT_FACE ? nearest_point_face(p) : nearest_edge_edge(p);
+}
+
+/* Within one piece of cloth, a pair's thickness is at most half its distance at rest, so that it never fights
+ * the weave. Those that touch at rest are no pair. */
+CS_KERNEL void screen_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch, int at) {
+    const pair_points from = load_starts(paths, batch, at);
+    const nearest n = nearest_of(kind, from);
+    const pair_points end = points_at(from, load_travel(paths, batch, at), lane_of(CS_LOOK_AHEAD));
+    const lane least = lane_min(n.distance - batch->skin,
+                                separation(end, points_of_first(kind), n.normal) - CS_CONTACT_MARGIN);
+    lane thickness = load_row(batch->thickness, at);
+    const lane pieces_apart = lane_abs(
+        lanes_from(records_sub(read_point(paths->rest, batch, 0, at), read_point(paths->rest, batch, 3, at)))
+            .w);
+    const lane_mask is_capped = lane_positive(lane_min(thickness - least, 0.5f - pieces_apart));
+    if (any_lane(is_capped)) {
+        const lane at_rest = nearest_of(kind, load_points(paths->rest, batch, at)).distance;
+        thickness = lane_select(is_capped,
+                                lane_select(lane_less(at_rest, lane_of(1e-6f)), lane_of(-CS_FARTHEST),
+                                            lane_min(thickness, 0.5f * at_rest)),
+                                thickness);
+        store_row(batch->thickness, at, thickness);
+    }
+    store_row(batch->distance, at, n.distance);
+    store_row(batch->least_gap, at, least - thickness);
 }
 
 /* A contact keeps one plane for a whole tick. The plane of the tick's start would trip whatever slides or
@@ -70,23 +126,59 @@ CS_KERNEL void linearise_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_
     if (any_lane(follows)) {
         n = follow_paths(kind, from, travel, n, thickness, follows);
     }
-    UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        store_row(batch->weight[k], at, n.weight[k]);
-    }
-    store_rows((float *)batch->normal, at, n.normal);
-    store_row(batch->anchored_gap, at, lane3_dot(weighted_sum(n, anchors), n.normal) - thickness);
+    store_plane(batch, at, n, anchors, thickness);
     const lane3 relative = weighted_sum(n, travel);
     store_row(batch->least_gap, at,
               lane3_dot(weighted_sum(n, from), n.normal) - thickness +
-                  lane_at_most(lane3_dot(relative, n.normal), 0.0f) - CS_PATH_DOUBT * lane3_length(relative));
+                  lane_at_most(lane3_dot(relative, n.normal), 0.0f) - CS_PATH_DOUBT * lane3_length(relative) -
+                  lane_at_most(0.25f * thickness, CS_CONTACT_MARGIN));
 }
 
-void ON_PATH(linearise)(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch) {
-    FOR_EACH_PART(at) {
-        if (kind == CS_POINT_FACE) {
-            linearise_part(CS_POINT_FACE, paths, batch, at);
-        } else {
-            linearise_part(CS_EDGE_EDGE, paths, batch, at);
+/* Conservative advancement. A direction that keeps the pair apart at two times does so in between. Where the
+ * nearest points' direction fails before the end, the pair is advanced to just before that, and a new one is
+ * taken. A pair that starts in touch has no side to keep. */
+CS_KERNEL void certify_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch, int at) {
+    enum { MOST_DIRECTIONS = 24 };
+    const pair_points from = load_starts(paths, batch, at), travel = load_travel(paths, batch, at),
+                      end = points_at(from, travel, lane_of(1.0f));
+    const lane thickness = load_row(batch->thickness, at), zero = lane_of(0.0f), one = lane_of(1.0f);
+    nearest n = nearest_of(kind, from);
+    const lane start = n.distance,
+               gap = lane_min(lane_at_most(0.25f * thickness, CS_LEAST_GAP), 0.99f * start);
+    lane time = zero, is_open = lane_select(lane_less(start, lane_of(1e-8f)), zero, one), is_hit = zero;
+    for (int round = 1;; round++) {
+        const lane share =
+            share_kept_apart(points_at(from, travel, time), end, points_of_first(kind), n.normal, gap);
+        is_open = lane_select(lane_less(one, share), zero, is_open);
+        is_hit = lane_select(lane_less(share, lane_of(round < MOST_DIRECTIONS ? 0.002f : 2.0f)),
+                             is_hit + is_open, is_hit);
+        is_open = lane_select(lane_positive(is_hit), zero, is_open);
+        if (!any_lane(lane_positive(is_open))) {
+            break;
         }
+        time += is_open * 0.9f * share * (1.0f - time);
+        n = nearest_select(lane_positive(is_open), nearest_of(kind, points_at(from, travel, time)), n);
+    }
+    store_row(batch->least_gap, at, -is_hit);
+    if (any_lane(lane_positive(is_hit))) {
+        const lane goal =
+            lane_max(lane_min(start, 0.25f * thickness), lane_at_most(0.5f * thickness, 3 * CS_LEAST_GAP));
+        store_plane(batch, at, n, load_points(paths->anchor, batch, at), goal);
     }
 }
+
+/* Each kind gets its own copy of the code. */
+#define DEFINE_PAIR_PASS(name)                                                                               \
+    void ON_PATH(name)(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch) {                     \
+        FOR_EACH_PART(at) {                                                                                  \
+            if (kind == CS_POINT_FACE) {                                                                     \
+                name##_part(CS_POINT_FACE, paths, batch, at);                                                \
+            } else {                                                                                         \
+                name##_part(CS_EDGE_EDGE, paths, batch, at);                                                 \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+
+DEFINE_PAIR_PASS(screen)
+DEFINE_PAIR_PASS(linearise)
+DEFINE_PAIR_PASS(certify)

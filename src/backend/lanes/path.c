@@ -16,4 +16,8 @@ const cs_passes ON_PATH(passes) = {.add_forces = ON_PATH(add_forces),
                                    .attract = ON_PATH(attract),
                                    .measure = ON_PATH(measure),
                                    .touch = ON_PATH(touch),
-                                   .linearise = ON_PATH(linearise)};
+                                   .find_depth = ON_PATH(find_depth),
+                                   .meet_boxes = ON_PATH(meet_boxes),
+                                   .screen = ON_PATH(screen),
+                                   .linearise = ON_PATH(linearise),
+                                   .certify = ON_PATH(certify)};

@@ -13,7 +13,9 @@ cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(sum_swelling), ON_PATH(ho
 cs_pass ON_PATH(settle), ON_PATH(resettle), ON_PATH(aim_tethers);
 cs_pass ON_PATH(place_bodies), ON_PATH(attract), ON_PATH(measure);
 void ON_PATH(touch)(const cs_state *state, int substep);
-cs_pair_pass ON_PATH(linearise);
+cs_pass ON_PATH(find_depth);
+cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(certify);
+cs_box_pass ON_PATH(meet_boxes);
 
 /* Visits the first slot of each of a patch's blocks. */
 #define FOR_EACH_BLOCK(slot, patch)                                                                          \

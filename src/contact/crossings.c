@@ -1,0 +1,116 @@
+/* A real test of the present positions, which trusts none of the pairs that the search has kept. */
+#include "contact/features.h"
+
+#include <stdlib.h>
+
+/* m: an edge that reaches no further than this through a face only touches it. */
+static const double TOUCHING = 1e-6;
+
+static bool pierces(cs_vec3 p, cs_vec3 q, cs_vec3 a, cs_vec3 b, cs_vec3 c) {
+    const cs_vec3 normal = cs_area_normal(a, b, c);
+    const double from = cs_dot(normal, cs_sub(p, a)), to = cs_dot(normal, cs_sub(q, a));
+    if (from * to >= 0 || cs_min(from * from, to * to) <= TOUCHING * TOUCHING * cs_dot(normal, normal)) {
+        return false;
+    }
+    const double u = cs_cone_volume(p, q, a, b), v = cs_cone_volume(p, q, b, c),
+                 w = cs_cone_volume(p, q, c, a);
+    return (u >= 0 && v >= 0 && w >= 0) || (u <= 0 && v <= 0 && w <= 0);
+}
+
+typedef struct {
+    cs_boxed_cluster boxed;
+    cs_vec3 places[CS_CLUSTER_CORNERS];
+} placed_cluster;
+
+typedef struct {
+    const cs_contact *contact;
+    cs_chunk *chunk;
+    cs_view_point view;
+    placed_cluster own;
+} tester;
+
+static void place_cluster(const tester *t, const cs_cluster *cluster, placed_cluster *out) {
+    cs_box_cluster(t->contact, cluster, t->view, 0, &out->boxed);
+    for (int i = 0; i < cluster->slot_count; i++) {
+        out->places[i] = cs_node_position(&t->contact->state->nodes, cluster->slots[i]);
+    }
+}
+
+/* Every facet at the edge crosses the face. */
+static void note_crossings(const tester *t, int edge, int face) {
+    const cs_facet *facets = t->contact->facets.items;
+    int corner = edge;
+    do {
+        cs_append(&t->chunk->arena, t->chunk->crossings,
+                  (cs_crossing){{cs_min_int(corner / 3, face), cs_max_int(corner / 3, face)}});
+        corner = facets[corner / 3].around[corner % 3];
+    } while (corner != edge);
+}
+
+static void find_piercing_edges(const tester *t, const placed_cluster *edges, const placed_cluster *faces) {
+    cs_feature_pairs met;
+    cs_meet_features(t->contact, &edges->boxed, CS_EDGES, &faces->boxed, CS_FACES, &met);
+    for (int i = 0; i < met.count; i++) {
+        const cs_feature e = met.items[i].a, f = met.items[i].b;
+        if (pierces(edges->places[e.at[0]], edges->places[e.at[1]], faces->places[f.at[0]],
+                    faces->places[f.at[1]], faces->places[f.at[2]])) {
+            note_crossings(t, 3 * edges->boxed.cluster->facets[e.corner / 3] + e.corner % 3,
+                           faces->boxed.cluster->facets[f.corner / 3]);
+        }
+    }
+}
+
+static void test_neighbour(void *context, int index) {
+    const tester *t = context;
+    const cs_cluster *cluster = &t->contact->clusters.items[index];
+    if (cluster == t->own.boxed.cluster) {
+        find_piercing_edges(t, &t->own, &t->own);
+    } else if (index < t->contact->cloth_clusters || t->contact->tests_colliders) {
+        placed_cluster other;
+        place_cluster(t, cluster, &other);
+        find_piercing_edges(t, &t->own, &other);
+        find_piercing_edges(t, &other, &t->own);
+    }
+}
+
+/* The tree's boxes hold the last tick's paths, and so the present positions. */
+static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
+    const cs_cluster *cluster = &contact->clusters.items[index];
+    tester t;
+    t.contact = contact;
+    t.chunk = chunk;
+    t.view = (cs_view_point){.origin = cluster->slots[0]};
+    place_cluster(&t, cluster, &t.own);
+    cs_tree_query(contact, &cluster->swept, contact->self_collision ? index : contact->cloth_clusters,
+                  test_neighbour, &t);
+}
+
+static int compare_crossings(const void *first, const void *second) {
+    const int *a = ((const cs_crossing *)first)->facets, *b = ((const cs_crossing *)second)->facets;
+    return a[0] != b[0] ? a[0] - b[0] : a[1] - b[1];
+}
+
+bool cs_find_crossings(cs_contact *contact, bool with_colliders, cs_crossings *out) {
+    const cs_nodes *nodes = &contact->state->nodes;
+    contact->paths = (cs_paths){nodes->anchor, nodes->offset, nodes->step, 0, nodes->rest};
+    contact->tests_colliders = with_colliders;
+    out->count = 0;
+    if (!cs_tree_relist(contact) || !cs_contact_share(contact, contact->cloth_clusters, test_cluster, NULL)) {
+        return false;
+    }
+    for (cs_chunk *chunk = contact->chunks; chunk < contact->chunks + CS_CHUNKS; chunk++) {
+        for (; chunk->crossings.count > 0; chunk->crossings.count--) {
+            cs_append(contact->arena, *out, chunk->crossings.items[chunk->crossings.count - 1]);
+        }
+    }
+    int kept = out->count > 0;
+    if (out->count > 0) {
+        qsort(out->items, (size_t)out->count, sizeof *out->items, compare_crossings);
+    }
+    for (int i = 1; i < out->count; i++) {
+        out->items[kept] = out->items[i];
+        kept += compare_crossings(&out->items[kept - 1], &out->items[i]) != 0;
+    }
+    out->count = kept;
+    return !contact->arena->failed;
+}
