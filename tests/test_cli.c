@@ -94,7 +94,8 @@ END_TEST
 
 START_TEST(divergence_exits_3_and_keeps_the_frames_before) {
     write_scene();
-    ck_assert_int_eq(clothsim("run swing.json -o out --set cloths.1.velocity.0=2.5e13 --set air.density=0"),
+    ck_assert_int_eq(clothsim("run swing.json -o out --set cloths.1.velocity.0=2.5e13 --set air.density=0 "
+                              "--set solver.self_collision=false"),
                      3);
     assert_contains(read_text("stderr"), "cloths[1]: the simulation diverged in frame 3: vertex 0");
     assert_contains(read_text("out/run.json"), "\"failed\"");

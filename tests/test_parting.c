@@ -89,7 +89,8 @@ START_TEST(random_blades_and_flames_leave_everything_consistent) {
     srand48(1);
     for (int i = 0; i < 2 * CS_COUNT(MODELS); i++) {
         const bool is_mesh = i == 4 || i == 6;
-        cs_world *world = world_of("{'fps': 240, 'cloths': [{%s, %s, 'tear': {'strain': 0.1, 'time': 0.001}, "
+        cs_world *world = world_of("{'fps': 240, 'solver': {'self_collision': false}, 'cloths': [{%s, %s, "
+                                   "'tear': {'strain': 0.1, 'time': 0.001}, "
                                    "'burn': {'speed': 1, 'duration': 0.02},"
                                    "'pins': [{'select': {'vertices': [0, 9]}}]}]}",
                                    is_mesh ? "'mesh': 'sheet.obj', 'transform': {'rotate': [90, 0, 0]}"

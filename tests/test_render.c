@@ -16,7 +16,7 @@ static void draw(cs_world *world, int threads) {
     cs_renderer *renderer;
     cs_image image;
     cs_error error;
-    assert_ok(cs_renderer_create(world->def, threads, &renderer, &error));
+    assert_ok(cs_renderer_create(world->def, world->figures, threads, &renderer, &error));
     assert_ok(cs_renderer_draw(renderer, cs_world_frame(world), &image, &error));
     ck_assert(image.width == 200 && image.height == 150);
     memcpy(pixels, image.pixels, sizeof pixels);

@@ -84,7 +84,8 @@ END_TEST
 /* A strip lengthens by rho g L^2 / 2K. Its springs have the stiffness of their midpoints. */
 START_TEST(ramped_stiffness_is_delivered_and_stays_stable) {
     cs_world *world = world_of(
-        "{" VACUUM ", 'solver': {'damping': 30}, 'cloths': [{'grid': {'size': [0.1, 1], 'resolution': [3, "
+        "{" VACUUM ", 'solver': {'damping': 30, 'self_collision': false}, 'cloths': [{'grid': {'size': [0.1, "
+                   "1], 'resolution': [3, "
         "21]}, 'material': {" FABRIC ", 'stretch': 20},"
         "'pins': [{'select': {'side': 'top'}}]}, {'grid': {'size': [0.1, 1], 'resolution': [2, 3]}, "
         "'material': {" FABRIC "},"

@@ -114,10 +114,10 @@ CS_KERNEL lane separation(pair_points p, int own, lane3 direction) {
     for (int i = 1; i < 3; i++) {
         const lane height = lane3_dot(p.at[i], direction);
         if (i < own) {
-first = lane_min(first, height);
-} else {
-second = lane_max(second, height);
-}
+            first = lane_min(first, height);
+        } else {
+            second = lane_max(second, height);
+        }
     }
     return first - second;
 }
