@@ -88,7 +88,7 @@ class Clothsim:
         _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
         if status != 0:
             raise SystemExit("clothsim failed")
-        return usage.ru_maxrss * 1024
+        return int(usage.ru_maxrss) * 1024
 
 
 def build_jolt_driver(build: Path) -> Optional[Path]:
@@ -172,13 +172,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         ours = Clothsim(options.build / "clothsim", Path(folder), options.simd)
         entries = contenders(ours, jolt, options.size)
-        print(f"Hang, n = {options.size}, SIMD {options.simd}: median of {options.rounds} rounds\n", flush=True)
+        print(f"Hang, n = {options.size}, SIMD {options.simd}: median of {options.rounds} rounds\n",
+              flush=True)
         for _ in range(options.rounds):
             for entry in entries:
                 entry.results.append(entry.run())
         report(entries)
         peak = ours.peak_bytes({**hang(512), "frames": 1, "output": {"formats": ["obj", "ply"]}})
-        print(f"\nPeak memory of a 512 x 512 fabric, writing OBJ and PLY: {peak / 512 ** 2:.0f} bytes a vertex")
+        print(f"\nPeak memory, 512 x 512 fabric to OBJ and PLY: {peak / 512 ** 2:.0f} bytes a vertex")
 
 
 if __name__ == "__main__":

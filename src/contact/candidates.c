@@ -57,20 +57,21 @@ void cs_find_candidates(cs_contact *contact, cs_chunk *chunk, const cs_cluster *
                         contact->bodies[own->body].radius + contact->bodies[other->body].radius,
                         cs_skin_between(contact, own, other)};
     const cs_view_point view = {own->slots[0], (own->travel.low + own->travel.high) * 0.5f, CS_LOOK_AHEAD};
+    const bool is_own = other == own;
     cs_boxed_cluster a, b;
     cs_box_cluster(contact, own, view, (s.thickness + s.skin) / 2, &a);
-    if (other != own) {
+    if (!is_own) {
         cs_box_cluster(contact, other, view, (s.thickness + s.skin) / 2, &b);
     }
     neighbour->versions = own->version + other->version;
     neighbour->spent = 0;
     neighbour->pairs.count = 0;
-    add_pairs(&s, CS_POINT_FACE, &a, other == own ? &a : &b);
-    if (other != own) {
+    add_pairs(&s, CS_POINT_FACE, &a, is_own ? &a : &b);
+    if (!is_own) {
         add_pairs(&s, CS_POINT_FACE, &b, &a);
     }
     screen_waiting(&s, CS_POINT_FACE);
     neighbour->face_pairs = neighbour->pairs.count;
-    add_pairs(&s, CS_EDGE_EDGE, &a, other == own ? &a : &b);
+    add_pairs(&s, CS_EDGE_EDGE, &a, is_own ? &a : &b);
     screen_waiting(&s, CS_EDGE_EDGE);
 }
