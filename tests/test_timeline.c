@@ -85,7 +85,7 @@ END_TEST
 START_TEST(ramped_stiffness_is_delivered_and_stays_stable) {
     cs_world *world = world_of(
         "{" VACUUM ", 'solver': {'damping': 30, 'self_collision': false}, 'cloths': [{'grid': {'size': [0.1, "
-                   "1], 'resolution': [3, "
+        "1], 'resolution': [3, "
         "21]}, 'material': {" FABRIC ", 'stretch': 20},"
         "'pins': [{'select': {'side': 'top'}}]}, {'grid': {'size': [0.1, 1], 'resolution': [2, 3]}, "
         "'material': {" FABRIC "},"
