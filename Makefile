@@ -19,7 +19,8 @@ LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 # These come after CFLAGS, since equal bits depend on them: no fused multiply-add, and no fast-math.
-EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+# No automatic vectors either: with them gcc 12 drops the rounding in (double)(float)x.
+EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-vectorize
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -MMD -MP
 
