@@ -110,6 +110,14 @@ CS_KERNEL nearest follow_paths(cs_pair_kind kind, pair_points from, pair_points 
     return nearest_select(follows, n, start);
 }
 
+/* A point of contact that lags behind a rocking edge pumps energy into it, and the trembling undoes static
+ * friction. One from the middle of the tick would be neutral, so it is taken a little later. */
+CS_KERNEL nearest lead_rolling(cs_pair_kind kind, pair_points from, pair_points travel, nearest start) {
+    const nearest later = nearest_of(kind, points_at(from, travel, lane_of(0.75f)));
+    return nearest_select(
+        lane_less(0.95f * start.distance, lane3_dot(weighted_sum(later, from), later.normal)), later, start);
+}
+
 CS_KERNEL void linearise_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch, int at) {
     const pair_points anchors = load_points(paths->anchor, batch, at), travel = load_travel(paths, batch, at);
     const pair_points from = points_at(anchors, load_points(paths->from, batch, at), lane_of(1.0f));
@@ -123,8 +131,10 @@ CS_KERNEL void linearise_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_
                sideways_squared = lane3_dot(way, way) - closing * closing;
     const lane_mask follows = lane_positive(lane_min(closing - lane_at_least(n.distance - thickness, 0.0f),
                                                      sideways_squared - 1e-4f * n.distance * n.distance));
+    const nearest start = n;
+    n = lead_rolling(kind, from, travel, start);
     if (any_lane(follows)) {
-        n = follow_paths(kind, from, travel, n, thickness, follows);
+        n = nearest_select(follows, follow_paths(kind, from, travel, start, thickness, follows), n);
     }
     store_plane(batch, at, n, anchors, thickness);
     const lane3 relative = weighted_sum(n, travel);
