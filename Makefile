@@ -118,7 +118,7 @@ lint:
 	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)
 	shellcheck tools/*.sh .ci/run
 	flake8 --max-line-length 110 tools
-	mypy --strict --cache-dir $(BUILD)/mypy tools
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tools
 
 format:
 	@clang-format -i $(C_FILES)

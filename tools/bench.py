@@ -7,6 +7,8 @@ import argparse
 import csv
 import json
 import os
+import re
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -54,6 +56,16 @@ def curtain(n: int, events: list[Scene], **cloth: Any) -> Scene:
     return {**scene, "frames": 60, "events": events}
 
 
+def pile(columns: int, frames: int) -> Scene:
+    """A strip falls on its end."""
+    material = {"density": 0.2, "stretch": 500, "shear": 50, "bend": 1e-5, "thickness": 0.002,
+                "friction": 0.4}
+    strip = {"grid": {"size": [0.4, 2], "resolution": [columns, 5 * columns]}, "material": material,
+             "transform": {"rotate": [3, 10, 1], "translate": [0, 1.06, 0]}}
+    return {"frames": frames, "air": {"density": 0}, "solver": {"damping": 1}, "cloths": [strip],
+            "colliders": [{"type": "plane"}], "output": {"formats": []}}
+
+
 def balls(count: int) -> Scene:
     """A layer of balls, as deep at any count, falls on a floor."""
     half = 0.01 * count ** 0.5
@@ -83,6 +95,10 @@ class Clothsim:
         return Result(statistics.mean(self.column("timing.csv", "solve_ms")[1:]),
                       max(self.column("metrics.csv", "mean_strain")))
 
+    def time_substep(self, scene: Scene) -> Result:
+        frame = self.time(scene, 2)
+        return Result(frame.milliseconds / self.column("metrics.csv", "substeps")[-1], frame.strain)
+
     def peak_bytes(self, scene: Scene) -> int:
         command = self.command(scene, 1)
         _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
@@ -110,6 +126,13 @@ def time_jolt(driver: Path, n: int, substeps: int, mode: str) -> Result:
     return Result(*map(float, printed.split()))
 
 
+def time_blender() -> Result:
+    script = Path(__file__).with_name("blender_pile.py")
+    printed = subprocess.check_output(["blender", "-b", "--factory-startup", "-t", "2", "-P", str(script)],
+                                      text=True)
+    return Result(*map(float, printed.split("result:")[1].split()[:2]))
+
+
 def contenders(ours: Clothsim, jolt: Optional[Path], n: int) -> list[Contender]:
     work = hang(n, 20, sticks={"bending": 0.1})
     quality = hang(n, OUR_QUALITY_SUBSTEPS[n], sticks={"bending": 0.1, "tethers": True})
@@ -127,6 +150,14 @@ def contenders(ours: Clothsim, jolt: Optional[Path], n: int) -> list[Contender]:
                 Contender("curtain, burning", lambda: ours.time(curtain(n, [flame], burn={"duration": 0.3}))),
                 Contender("2,000 balls", lambda: ours.time(balls(2000))),
                 Contender("20,000 balls", lambda: ours.time(balls(20000)))]
+    side = hang(n, pins=[{"select": {"side": "top"}}])
+    entries += [Contender("side, no contact", lambda: ours.time(side, 2)),
+                Contender("side, self-collision", lambda: ours.time({**side, "solver": {}}, 2)),
+                Contender("Pile, 2 threads", lambda: ours.time(pile(32, 240), 2)),
+                Contender("a substep of Pile 24", lambda: ours.time_substep(pile(24, 90))),
+                Contender("a substep of Pile 48", lambda: ours.time_substep(pile(48, 90)))]
+    if shutil.which("blender"):
+        entries.append(Contender("Blender, Pile", time_blender))
     if jolt:
         driver = jolt
         entries += [Contender("Jolt, equal work", lambda: time_jolt(driver, n, 20, "work")),
@@ -144,7 +175,11 @@ RATIOS = [("sticks, equal work", "Jolt, equal work"),
 # The first's time over the second's.
 COSTS = [("curtain, tearing", "curtain, intact"),
          ("curtain, burning", "curtain, intact"),
-         ("20,000 balls", "2,000 balls")]
+         ("20,000 balls", "2,000 balls"),
+         ("side, self-collision", "side, no contact"),
+         ("Pile, 2 threads", "Jolt, equal work"),
+         ("Blender, Pile", "Pile, 2 threads"),
+         ("a substep of Pile 48", "a substep of Pile 24")]
 
 
 def report(entries: list[Contender]) -> None:
@@ -154,10 +189,10 @@ def report(entries: list[Contender]) -> None:
     medians = {entry.name: entry.median() for entry in entries}
     print()
     for first, second in RATIOS:
-        if second in medians:
+        if first in medians and second in medians:
             print(f"{first:32}{medians[second] / medians[first]:7.2f} x the speed of {second}")
     for first, second in COSTS:
-        if second in medians:
+        if first in medians and second in medians:
             print(f"{first:32}{medians[first] / medians[second]:7.2f} x the time of {second}")
 
 
@@ -167,18 +202,20 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=128, choices=sorted(JOLT_QUALITY_SUBSTEPS))
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--simd", default="auto")
+    parser.add_argument("--only", default="", help="a pattern for the names of the lines to run")
     options = parser.parse_args()
     jolt = build_jolt_driver(options.build)
     with tempfile.TemporaryDirectory() as folder:
         ours = Clothsim(options.build / "clothsim", Path(folder), options.simd)
-        entries = contenders(ours, jolt, options.size)
+        entries = [entry for entry in contenders(ours, jolt, options.size)
+                   if re.search(options.only, entry.name)]
         print(f"Hang, n = {options.size}, SIMD {options.simd}: median of {options.rounds} rounds\n",
               flush=True)
         for _ in range(options.rounds):
             for entry in entries:
                 entry.results.append(entry.run())
         report(entries)
-        peak = ours.peak_bytes({**hang(512), "frames": 1, "output": {"formats": ["obj", "ply"]}})
+        peak = ours.peak_bytes({**hang(512), "frames": 1, "solver": {}, "output": {"formats": ["obj", "ply"]}})
         print(f"\nPeak memory, 512 x 512 fabric to OBJ and PLY: {peak / 512 ** 2:.0f} bytes a vertex")
 
 

@@ -22,7 +22,9 @@ typedef struct {
 
 static void flush(worker *self) {
     const cs_state *state = self->cpu->state;
-    for (int p = self->cpu->first_patch[self->index]; p < self->cpu->first_patch[self->index + 1]; p++) {
+    const int shares = cs_pool_size(self->cpu->pool), workers = cs_pool_at_work(self->cpu->pool);
+    const int end = self->cpu->first_patch[(self->index + 1) * shares / workers];
+    for (int p = self->cpu->first_patch[self->index * shares / workers]; p < end; p++) {
         cs_patch *patch = &state->patches[p];
         for (int i = 0; i < self->queued && !state->cloths[patch->cloth].is_scenery; i++) {
             self->queue[i].pass((cs_task){state, patch, &state->cloths[patch->cloth], self->queue[i].stage,

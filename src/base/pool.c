@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include "base/arena.h"
+#include "base/environment.h"
 #include "base/vector.h"
 
 #include <fenv.h>
@@ -23,8 +24,10 @@ struct cs_pool {
     alignas(64) atomic_int arrived;
     alignas(64) atomic_uint openings;
     alignas(64) atomic_int sleepers;
-    int size;
-    cs_job *job; /* NULL tells the workers to stop */
+    atomic_int lost_microseconds; /* to other programs, since `reviewed` */
+    int size, most;
+    double reviewed, shrunk, patience; /* ms */
+    cs_job *job;                       /* NULL tells the workers to stop */
     void *context;
     member *members;
     pthread_mutex_t lock;
@@ -43,7 +46,12 @@ static void wait_for_opening(cs_pool *pool, unsigned openings) {
             return;
         }
         if (attempt >= SPINS) {
+            const double start = cs_milliseconds();
             sched_yield();
+            const double away = cs_milliseconds() - start;
+            if (away > 0.2) {
+                atomic_fetch_add(&pool->lost_microseconds, (int)cs_min(1000 * away, 1e4));
+            }
         }
     }
     pthread_mutex_lock(&pool->lock);
@@ -119,6 +127,7 @@ cs_status cs_pool_create(int threads, int tasks, cs_pool **out, cs_error *error)
     }
     pool->arena = arena;
     pool->members = members;
+    pool->most = wanted;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->opened, NULL);
     start_members(pool, wanted);
@@ -127,10 +136,49 @@ cs_status cs_pool_create(int threads, int tasks, cs_pool **out, cs_error *error)
 }
 
 int cs_pool_size(const cs_pool *pool) {
+    return pool->most;
+}
+
+int cs_pool_at_work(const cs_pool *pool) {
     return pool->size;
 }
 
+static void stop_members(cs_pool *pool) {
+    pool->job = NULL;
+    cs_pool_barrier(pool);
+    for (int i = 1; i < pool->size; i++) {
+        pthread_join(pool->members[i].thread, NULL);
+    }
+}
+
+/* Where workers share cores with other programs, every barrier waits out a time slice, and a team is many
+ * times slower than one thread. So it halves, and tries to grow again ever more rarely. */
+static void review_size(cs_pool *pool) {
+    const double shortest_period = 20, least_patience = 100, most_patience = 2000; /* ms */
+    const double now = cs_milliseconds(), period = now - pool->reviewed;
+    if (period < shortest_period) {
+        return;
+    }
+    int wanted = pool->size;
+    if (atomic_exchange(&pool->lost_microseconds, 0) > 300 * period) {
+        const bool is_again = now - pool->shrunk < 2 * pool->patience;
+        pool->patience = is_again ? cs_min(2 * pool->patience, most_patience) : least_patience;
+        pool->shrunk = now;
+        wanted = (pool->size + 1) / 2;
+    } else if (now - pool->shrunk > pool->patience) {
+        wanted = cs_min_int(2 * pool->size, pool->most);
+    }
+    if (wanted != pool->size) {
+        stop_members(pool);
+        start_members(pool, wanted);
+    }
+    pool->reviewed = cs_milliseconds();
+}
+
 void cs_pool_run(cs_pool *pool, cs_job *job, void *context) {
+    if (pool->most > 1) {
+        review_size(pool);
+    }
     pool->job = job;
     pool->context = context;
     cs_pool_barrier(pool);
@@ -138,15 +186,34 @@ void cs_pool_run(cs_pool *pool, cs_job *job, void *context) {
     cs_pool_barrier(pool);
 }
 
+typedef struct {
+    cs_item_job *job;
+    void *context;
+    int count;
+    atomic_int next;
+} shared_items;
+
+static void take_items(void *context, int worker) {
+    shared_items *shared = context;
+    for (int item; (item = atomic_fetch_add(&shared->next, 1)) < shared->count;) {
+        shared->job(shared->context, item, worker);
+    }
+}
+
+void cs_pool_share(cs_pool *pool, int count, cs_item_job *job, void *context) {
+    shared_items shared = {job, context, count, 0};
+    if (count > 1) {
+        cs_pool_run(pool, take_items, &shared);
+    } else {
+        take_items(&shared, 0);
+    }
+}
+
 void cs_pool_destroy(cs_pool *pool) {
     if (!pool) {
         return;
     }
-    pool->job = NULL;
-    cs_pool_barrier(pool);
-    for (int i = 1; i < pool->size; i++) {
-        pthread_join(pool->members[i].thread, NULL);
-    }
+    stop_members(pool);
     pthread_mutex_destroy(&pool->lock);
     pthread_cond_destroy(&pool->opened);
     cs_arena arena = pool->arena;

@@ -2,7 +2,6 @@
 
 #include "base/environment.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 bool cs_contact_start(cs_contact *contact, cs_cpu *cpu) {
@@ -29,33 +28,27 @@ typedef struct {
     cs_contact *contact;
     int count, chunks;
     cs_chunk_work *work, *finish;
-    atomic_int next;
+
 } shared_work;
 
-static void take_chunks(void *context, int worker) {
+static void work_on_chunk(void *context, int index, int worker) {
     (void)worker;
-    shared_work *shared = context;
-    for (int64_t index; (index = atomic_fetch_add(&shared->next, 1)) < shared->chunks;) {
-        cs_chunk *chunk = &shared->contact->chunks[index];
-        const int end = (int)((index + 1) * shared->count / shared->chunks);
-        for (int item = (int)(index * shared->count / shared->chunks); item < end; item++) {
-            shared->work(shared->contact, chunk, item);
-        }
-        if (shared->finish) {
-            shared->finish(shared->contact, chunk, end);
-        }
+    const shared_work *shared = context;
+    cs_chunk *chunk = &shared->contact->chunks[index];
+    const int end = (int)((int64_t)(index + 1) * shared->count / shared->chunks);
+    for (int item = (int)((int64_t)index * shared->count / shared->chunks); item < end; item++) {
+        shared->work(shared->contact, chunk, item);
+    }
+    if (shared->finish) {
+        shared->finish(shared->contact, chunk, end);
     }
 }
 
 bool cs_contact_share(cs_contact *contact, int count, cs_chunk_work *work, cs_chunk_work *finish) {
     enum { ITEMS_WORTH_A_CHUNK = 8 };
     const int chunks = cs_min_int(CS_CHUNKS, (count + ITEMS_WORTH_A_CHUNK - 1) / ITEMS_WORTH_A_CHUNK);
-    shared_work shared = {contact, count, chunks, work, finish, 0};
-    if (chunks > 1) {
-        cs_pool_run(contact->cpu->pool, take_chunks, &shared);
-    } else {
-        take_chunks(&shared, 0);
-    }
+    shared_work shared = {contact, count, chunks, work, finish};
+    cs_pool_share(contact->cpu->pool, chunks, work_on_chunk, &shared);
     for (int i = 0; i < chunks; i++) {
         contact->arena->failed |= contact->chunks[i].arena.failed;
     }

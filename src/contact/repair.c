@@ -6,11 +6,17 @@
 #include "base/sets.h"
 #include "contact/contact.h"
 
-enum { PROJECTING_ROUNDS = 8, SWEEPS = 3, ROUNDS_BEFORE_YIELDING = 24 };
+enum { PROJECTING_ROUNDS = 8, SWEEPS = 3 };
+
+/* A collider that moves gives way first, since the floor that it presses on must still hold afterwards. */
+static bool yields(const cs_contact *contact, int body) {
+    return contact->round >= (contact->bodies[body].moves ? 24 : 36);
+}
 
 /* A zone must not travel towards a collider: normal . travel >= least. */
 typedef struct {
     int slot; /* in the zone */
+    int body;
     cs_vec3 normal;
     double least;
 } fence;
@@ -144,7 +150,7 @@ static int enlist(cs_contact *contact, int slot) {
 
 static void merge(cs_contact *contact, const cs_touch *hit) {
     struct cs_repairs *r = contact->repairs;
-    fence limit = {-1, {0, 0, 0}, 0};
+    fence limit = {.slot = -1, .body = cs_later_body(contact, hit->slots)};
     double collider_weight = 0;
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
         const int slot = hit->slots[k];
@@ -182,8 +188,10 @@ static void move_zones(cs_contact *contact) {
     for (int i = 0; i < SWEEPS * r->fences.count; i++) {
         const fence limit = r->fences.items[i % r->fences.count];
         cs_vec3 *travel = &r->motions[cs_sets_leader(r->parents, r->member_of[limit.slot])].travel;
-        *travel =
-            cs_add_scaled(*travel, limit.normal, cs_max(limit.least - cs_dot(limit.normal, *travel), 0));
+        if (!yields(contact, limit.body)) {
+            *travel =
+                cs_add_scaled(*travel, limit.normal, cs_max(limit.least - cs_dot(limit.normal, *travel), 0));
+        }
     }
     for (int i = 0; i < r->members.count; i++) {
         const int slot = r->members.items[i], leader = cs_sets_leader(r->parents, i);
@@ -234,7 +242,7 @@ static void gather_hits(cs_contact *contact) {
     for (cs_chunk *chunk = contact->chunks; chunk < contact->chunks + CS_CHUNKS; chunk++) {
         for (int i = 0; i < chunk->hits.count; i++) {
             const cs_touch *hit = &chunk->hits.items[i];
-            if (!((contact->round >= ROUNDS_BEFORE_YIELDING || is_all_fixed(contact, hit)) &&
+            if (!((yields(contact, cs_later_body(contact, hit->slots)) || is_all_fixed(contact, hit)) &&
                   let_through(contact, hit))) {
                 cs_append(contact->arena, r->hits, *hit);
             }
