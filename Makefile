@@ -11,7 +11,7 @@ CFLAGS ?= -O2 -g
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 
-LIBRARIES := libcjson zlib libpng libxxhash
+LIBRARIES := libcjson zlib minizip libpng libxxhash
 # Looked up when a recipe needs them, so that a missing library is reported by name and not by pkg-config.
 library_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(call library_flags,$(LIBRARIES)))$(LIBRARY_CFLAGS)
@@ -90,7 +90,7 @@ test:
 	@$(SUBMAKE) run-tests
 
 run-tests: $(BUILD)/clothsim $(BUILD)/tests
-	@tools/goldens.sh compare $(BUILD)
+	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens
 	@$(BUILD)/tests
 
 sanitize:
@@ -98,7 +98,7 @@ sanitize:
 		CFLAGS="-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
 
 goldens: $(BUILD)/clothsim
-	@tools/goldens.sh record $(BUILD)
+	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
 
 docs: $(BUILD)/clothsim
 	$(BUILD)/clothsim help scene > docs/scene-reference.md

@@ -17,6 +17,7 @@
 #define CLOTHSIM_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -129,6 +130,13 @@ typedef struct {
     float velocity[3], health;
 } cs_probe;
 
+/* One of the scene's grabs. All zeros while it holds nothing. */
+typedef struct {
+    bool active;
+    double position[3]; /* the middle of what it holds, m */
+    double force[3];    /* on the cloth, the mean over the last step, N */
+} cs_hand;
+
 /* The world at one instant. Vertex i is input vertex i, cloth after cloth; those that tears and cuts have
  * made come after all of them. */
 typedef struct {
@@ -164,6 +172,9 @@ typedef struct {
     int probe_count;
     const cs_probe *probes;
 
+    int grab_count; /* in the order of the scene's events */
+    const cs_hand *grabs;
+
     cs_metrics metrics;
     cs_timing timing;
 } cs_frame;
@@ -190,6 +201,17 @@ const cs_frame *cs_world_frame(cs_world *world);
 
 /* The warnings so far, oldest first; NULL past the last. They belong to the world. */
 const char *cs_world_warning(const cs_world *world, int index);
+
+/* The same for the scene's `expect`: each column that has passed its bounds. */
+const char *cs_world_unmet(const cs_world *world, int index);
+
+/* Copies the world's state into memory. Release *bytes with free(). */
+cs_status cs_world_save(cs_world *world, void **bytes, size_t *size, cs_error *error);
+
+/* A world that goes on exactly as the saved one would have, on any machine and with any options. The scene
+ * and its files must be as they were, but for `frames`. Release *out with cs_world_destroy(). */
+cs_status cs_world_restore(const cs_scene *scene, cs_options options, const void *bytes, size_t size,
+                           cs_world **out, cs_error *error);
 
 void cs_world_destroy(cs_world *world);
 
@@ -240,14 +262,40 @@ typedef enum {
  * outlive the recorder. Release *out with cs_recorder_destroy(); on failure it is NULL. */
 cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **out, cs_error *error);
 
+/* The same, but it goes on with the folder's run. The world, fresh from cs_world_prepare(), is taken to the
+ * checkpoint; with none, the run starts again. If the run is finished already, *out is NULL, and the world
+ * only takes its warnings and what was unmet. After a failure the world can only be destroyed. */
+cs_status cs_recorder_resume(cs_world *world, const char *folder, cs_recorder **out, cs_error *error);
+
 /* Records the world's current frame as the scene's `output` asks. Call it for every frame, from 0.
  * A failure leaves no partial file and no partial row. */
 cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error);
 
-/* Writes final.obj, and says in run.json how the run ended. */
+/* Writes final.obj and the whole-animation formats, or a checkpoint for a run that is interrupted, and says
+ * in run.json how the run ended. */
 cs_status cs_recorder_finish(cs_recorder *recorder, cs_run_status status, cs_error *error);
 
 void cs_recorder_destroy(cs_recorder *recorder);
+
+/* ---- Drawing a run again ---- */
+
+typedef struct cs_replay cs_replay;
+
+/* Opens a run that has PLY frames. Overrides may change its camera, render, colours and textures. With `fit`,
+ * the camera moves along its line of sight to take in every frame. Release *out with cs_replay_destroy(). */
+cs_status cs_replay_open(const char *folder, const char *const *overrides, int override_count, bool fit,
+                         int threads, cs_replay **out, cs_error *error);
+
+/* The first frame that it has from this number on, as the files are numbered; -1 if there is none. */
+int cs_replay_next(const cs_replay *replay, int number);
+
+/* Draws a frame into png/ within a folder, and into depth/ and mask/ if those are among the formats. */
+cs_status cs_replay_write(cs_replay *replay, int number, const char *folder, cs_error *error);
+
+void cs_replay_destroy(cs_replay *replay);
+
+/* Writes one HTML page about a run, with its pictures and plots inside it. */
+cs_status cs_report(const char *folder, const char *page, cs_error *error);
 
 /* ---- Comparing results ---- */
 
@@ -270,6 +318,41 @@ typedef struct {
  * the status is CS_OK whenever both sides could be read. */
 cs_status cs_diff(const char *path_a, const char *path_b, cs_diff_options options, cs_difference *out,
                   cs_error *error);
+
+/* As cs_scene_load(), but the scene writes what a golden needs, in place of its own formats. */
+cs_status cs_golden_load_scene(const char *path, const char *const *overrides, int override_count,
+                               cs_scene **out, cs_error *error);
+
+/* Compares a run of such a scene with its golden. The description has a line for each finding, and the run's
+ * folder gets difference.png. A golden that is missing or damaged differs. */
+cs_status cs_golden_compare(const char *run, const char *golden, cs_difference *out, cs_error *error);
+
+/* Makes such a run the golden. */
+cs_status cs_golden_record(const char *run, const char *golden, cs_error *error);
+
+/* ---- Sweeps ---- */
+
+typedef struct cs_sweep cs_sweep;
+
+/* Release *out with cs_sweep_destroy(); on failure it is NULL. */
+cs_status cs_sweep_load(const char *path, cs_sweep **out, cs_error *error);
+
+int cs_sweep_count(const cs_sweep *sweep);
+
+/* The path of the scene that it varies. */
+const char *cs_sweep_scene(const cs_sweep *sweep);
+
+/* What makes that scene one variation. The overrides hold until the next call. */
+cs_status cs_sweep_variation(cs_sweep *sweep, int index, const char *const **overrides, int *count,
+                             cs_error *error);
+
+/* Keeps for sweep.csv why a variation failed, or with NULL, that it did not. */
+cs_status cs_sweep_note(const char *folder, int index, const cs_error *failure, cs_error *error);
+
+/* Writes the folder's sweep.csv, from whichever variations are in it by now. */
+cs_status cs_sweep_summarise(cs_sweep *sweep, const char *folder, cs_error *error);
+
+void cs_sweep_destroy(cs_sweep *sweep);
 
 #ifdef __cplusplus
 }

@@ -42,14 +42,14 @@ START_TEST(a_run_writes_its_frames_in_the_inputs_order) {
 
     cs_arena arena = {0};
     cs_mesh obj, ply;
-    cs_vec3 *velocities;
+    cs_ply_extras extras;
     cs_error error;
     assert_ok(cs_mesh_read_obj(&arena, "out/swing/final.obj", &obj, NULL, &error));
-    assert_ok(cs_mesh_read_ply(&arena, "out/swing/ply/frame_0005.ply", &ply, &velocities, &error));
+    assert_ok(cs_mesh_read_ply(&arena, "out/swing/ply/frame_0005.ply", &ply, &extras, &error));
     ck_assert(ply.vertex_count == 24 && ply.triangle_count == 26 &&
               memcmp(obj.corners, ply.corners, 26 * 3 * sizeof(int)) == 0);
     ck_assert_double_lt(cs_distance(obj.positions[19], ply.positions[19]), 2e-7);
-    assert_near(velocities[23].y, -G * 5 / 60, 1e-3);
+    assert_near(extras.velocities[23].y, -G * 5 / 60, 1e-3);
     cs_arena_release(&arena);
 }
 END_TEST
@@ -130,7 +130,7 @@ START_TEST(a_signal_ends_the_run_between_frames) {
         usleep(1000);
     }
     kill(child, SIGTERM);
-    ck_assert(waitpid(child, &status, 0) == child && status != 0);
+    ck_assert(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == 75);
     assert_contains(read_text("out/run.json"), "\"interrupted\"");
 }
 END_TEST

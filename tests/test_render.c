@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "output/files.h"
 #include "render/renderer.h"
 #include "sim/world.h"
 
@@ -10,16 +11,19 @@
 /* Pixels a metre, at a depth of 1 m. */
 #define FOCAL (75 / tan(20 * CS_PI / 180))
 
-static uint8_t pixels[150][200][3];
+static uint8_t pixels[150][200][3], depths[150][200][2], mask[150][200];
 
 static void draw(cs_world *world, int threads) {
     cs_renderer *renderer;
-    cs_image image;
+    cs_pictures pictures;
     cs_error error;
-    assert_ok(cs_renderer_create(world->def, world->figures, threads, &renderer, &error));
-    assert_ok(cs_renderer_draw(renderer, cs_world_frame(world), &image, &error));
-    ck_assert(image.width == 200 && image.height == 150);
-    memcpy(pixels, image.pixels, sizeof pixels);
+    assert_ok(cs_renderer_create((cs_studio){world->def, world->figures, world->textures},
+                                 1U << CS_FORMAT_PNG | CS_SURVEY_FORMATS, threads, &renderer, &error));
+    assert_ok(cs_renderer_draw(renderer, cs_world_frame(world), (cs_workings){0}, &pictures, &error));
+    ck_assert(pictures.shaded.width == 200 && pictures.shaded.height == 150);
+    memcpy(pixels, pictures.shaded.pixels, sizeof pixels);
+    memcpy(depths, pictures.depth.pixels, sizeof depths);
+    memcpy(mask, pictures.mask.pixels, sizeof mask);
     cs_renderer_destroy(renderer);
     cs_world_destroy(world);
 }
@@ -47,7 +51,10 @@ START_TEST(a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins) {
     ck_assert_int_eq(count_lit(left + 1, top + 1, right, bottom), (right - left - 1) * (bottom - top - 1));
     ck_assert_int_eq(count_lit(left, top, right + 1, bottom + 1), count_lit(0, 0, 200, 150));
     const uint8_t *middle = pixels[(int)(75 - 0.4 * FOCAL / 2.5)][(int)(100 + 0.3 * FOCAL / 2.5)];
-    ck_assert(middle[0] == 0 && middle[1] > 100);
+    ck_assert(middle[0] < 20 && middle[1] > 100);
+    const int y = (int)(75 - 0.4 * FOCAL / 2.5), x = (int)(100 + 0.3 * FOCAL / 2.5);
+    ck_assert(mask[y][x] == 1 && mask[bottom - 1][left + 2] == 2 && mask[0][0] == 0);
+    ck_assert_int_eq(depths[y][x][0] << 8 | depths[y][x][1], 2500);
 }
 END_TEST
 
@@ -90,7 +97,62 @@ START_TEST(the_default_camera_keeps_swinging_cloth_in_view_on_any_thread_count) 
 }
 END_TEST
 
-SUITE(render, a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins,
+#define OVER_A_FLOOR                                                                                         \
+    "{'render': {'size': [200, 150], 'shadows': %s}, 'camera': {'position': [0, 3, 0.01], 'target': [0, 0, " \
+    "0]}, 'colliders': [{'type': 'plane'}], 'cloths': [{'grid': {'size': 0.5, 'resolution': 20, 'plane': "   \
+    "'xz'}, 'transform': {'rotate': [20, 0, 10], 'translate': [0, 0.3, 0]}}]}"
+
+/* A flat sheet hides nothing from itself, so any shadow on it would be acne. */
+START_TEST(cloth_shades_the_floor_and_not_its_own_flat_face) {
+    static uint8_t unshadowed[150][200][3];
+    draw(world_of(OVER_A_FLOOR, "false"), 1);
+    memcpy(unshadowed, pixels, sizeof pixels);
+    draw(world_of(OVER_A_FLOOR, "true"), 1);
+    int shaded_floor = 0;
+    for (int i = 0; i < 148 * 198; i++) {
+        const int y = 1 + i / 198, x = 1 + i % 198, darker = unshadowed[y][x][0] - pixels[y][x][0];
+        shaded_floor += !mask[y][x] && darker > 30;
+        ck_assert(!(mask[y - 1][x] && mask[y + 1][x] && mask[y][x - 1] && mask[y][x + 1]) || darker <= 3);
+    }
+    ck_assert_int_gt(shaded_floor, 300);
+}
+END_TEST
+
+START_TEST(a_texture_has_its_top_left_at_vertex_0) {
+    uint8_t texels[] = {255, 0, 0, 0, 255, 0, 0, 0, 255, 255, 255, 255};
+    cs_arena arena = {0};
+    cs_buffer file = {.arena = &arena};
+    cs_error error;
+    assert_ok(cs_png_encode(&(cs_image){2, 2, 3, false, texels}, &file, &error));
+    assert_ok(cs_write_whole_file("quarters.png", &file, &error));
+    cs_arena_release(&arena);
+    draw(world_of("{" STUDIO
+                  ", 'cloths': [{'grid': {'resolution': 2}, 'material': {'texture': 'quarters.png'}}]}"),
+         1);
+    ck_assert(pixels[50][75][0] > 150 && pixels[50][75][1] < 30 && pixels[50][75][2] < 30);
+    ck_assert(pixels[50][125][1] > 150 && pixels[100][75][2] > 150 && pixels[100][75][0] < 30);
+}
+END_TEST
+
+START_TEST(render_draws_from_ply_frames_what_run_drew) {
+    ck_assert_int_eq(
+        clothsim(json("run %s -o a --set output.every=10 --set output.formats=[\\'ply\\',\\'png\\'] --set "
+                      "output.gzip=true --set camera.orbit=40 --set render.size=[120,90]",
+                      repository("scenes/small/banner.json"))),
+        0);
+    ck_assert(clothsim("render a -o b") == 0 && clothsim("diff a/png b/png") == 0);
+    ck_assert_int_eq(clothsim("render a -o c --range 5:10 --set render.view=health"), 0);
+    ck_assert(!exists("c/png/frame_0000.png") &&
+              clothsim("diff a/png/frame_0010.png c/png/frame_0010.png") == 1);
+    ck_assert_int_eq(clothsim("render a --set gravity.1=0"), 2);
+    ck_assert_int_eq(clothsim("report a"), 0);
+    assert_contains(read_text("a/report.html"), "data:image/png;base64,iVBOR");
+}
+END_TEST
+
+SUITE(render, cloth_shades_the_floor_and_not_its_own_flat_face, a_texture_has_its_top_left_at_vertex_0,
+      render_draws_from_ply_frames_what_run_drew,
+      a_sheet_is_drawn_in_place_without_holes_and_the_nearer_one_wins,
       a_sheet_that_passes_behind_the_camera_is_clipped,
       a_collider_is_drawn_where_it_has_moved_to_unless_invisible,
       the_default_camera_keeps_swinging_cloth_in_view_on_any_thread_count)

@@ -28,6 +28,7 @@ find_missing() {
         need pkg-config command -v pkg-config
         need libcjson-dev has_library libcjson cjson/cJSON.h
         need zlib1g-dev has_library zlib zlib.h
+        need libminizip-dev has_library minizip minizip/zip.h
         need libpng-dev has_library libpng png.h
         need libxxhash-dev has_library libxxhash xxhash.h
         ;;

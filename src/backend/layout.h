@@ -4,6 +4,7 @@
 #define CS_BACKEND_LAYOUT_H
 
 #include "backend/state.h"
+#include "base/archive.h"
 
 /* Cuts a cloth's nodes into patches by where they lie, and sets slot_of[node] for each. `nodes` is in rising
  * order, and is reordered. A grid's places should be its columns and rows, which makes its elements runs. */
@@ -23,6 +24,9 @@ bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMEN
 
 /* The batch that holds an element, and its lane there; NULL for one that was left out. */
 void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index);
+
+/* saving.c: the layout depends on history, so it is stored with the values. */
+void cs_state_archive(cs_state *state, cs_archive *archive);
 
 /* ---- editing.c: changes between ticks ----
  *

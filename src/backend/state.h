@@ -40,7 +40,7 @@ typedef struct {
     float y, z, w;
 } cs_record;
 
-enum { CS_NODE_ARRAYS = 22 };
+enum { CS_NODE_ARRAYS = 23 };
 
 /* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
  * An array that no cloth uses is never touched, and takes no memory. */
@@ -66,6 +66,7 @@ typedef struct {
 
             cs_record *goal, *goal_step; /* see kernels/pull.h; from the anchor, as a tick starts */
             cs_record *pull;             /* its share, closing and most */
+            cs_record *pulled;           /* the sum of what that has added to its steps */
 
             cs_record *start;           /* offset less step, with the inverse mass: what contacts read */
             cs_record *last_step;       /* of a ball, before this substep's forces */

@@ -65,6 +65,10 @@ bool cs_arena_reserve(cs_arena *arena, void *array_address, ptrdiff_t count, siz
     return true;
 }
 
+size_t cs_arena_capacity(const void *allocation) {
+    return allocation ? ((const block *)allocation - 1)->capacity : 0;
+}
+
 char *cs_arena_format(cs_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -39,6 +39,9 @@ typedef CS_LIST(int) cs_indices;
          ? (void)((list).items[(list).count++] = (__VA_ARGS__))                                              \
          : (void)0)
 
+/* The bytes that an allocation has room for; 0 for NULL. */
+size_t cs_arena_capacity(const void *allocation);
+
 char *cs_arena_format(cs_arena *arena, const char *format, ...) CS_PRINTF(2);
 
 /* Leaves the arena empty and usable. */

@@ -2,11 +2,20 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 char *cs_buffer_room(cs_buffer *buffer, size_t more) {
     return cs_reserve(buffer->arena, buffer->data, (ptrdiff_t)(buffer->size + more))
                ? buffer->data + buffer->size
                : NULL;
+}
+
+void cs_buffer_add(cs_buffer *buffer, const void *bytes, size_t count) {
+    char *end = count > 0 ? cs_buffer_room(buffer, count) : NULL;
+    if (end) {
+        memcpy(end, bytes, count);
+        buffer->size += count;
+    }
 }
 
 void cs_buffer_print(cs_buffer *buffer, const char *format, ...) {

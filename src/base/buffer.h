@@ -14,6 +14,8 @@ typedef struct {
 /* Makes room for `more` bytes and returns where they go, or NULL. The caller adds what it used to `size`. */
 char *cs_buffer_room(cs_buffer *buffer, size_t more);
 
+void cs_buffer_add(cs_buffer *buffer, const void *bytes, size_t count);
+
 /* Leaves a NUL after the text. */
 void cs_buffer_print(cs_buffer *buffer, const char *format, ...) CS_PRINTF(2);
 

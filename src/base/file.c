@@ -1,25 +1,32 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
-static cs_status read_stream(cs_arena *arena, FILE *stream, const char *path, cs_bytes *out,
+static cs_status read_stream(cs_arena *arena, gzFile stream, const char *path, cs_bytes *out,
                              cs_error *error) {
     struct stat about;
-    /* A pipe has no size, so the size is only a first guess. */
-    size_t wanted = 4096 + (fstat(fileno(stream), &about) == 0 ? (size_t)about.st_size : 0);
-    for (; !feof(stream); wanted *= 2) {
+    /* A pipe has no size, and a compressed file grows, so the size is only a first guess. */
+    size_t wanted = 4096 + (stat(path, &about) == 0 ? (size_t)about.st_size : 0);
+    for (int code = Z_OK; !gzeof(stream); wanted *= 2) {
         if (wanted > CS_MAX_FILE_BYTES) {
             return cs_refuse(error, "%s: larger than the limit of %zu GiB", path, CS_MAX_FILE_BYTES >> 30);
         }
         if (!cs_reserve(arena, out->data, (ptrdiff_t)wanted + 1)) {
             return cs_out_of_memory(error);
         }
-        out->size += fread(out->data + out->size, 1, wanted - out->size, stream);
-        if (ferror(stream)) {
-            return cs_refuse(error, "%s: cannot read: %s", path, strerror(errno));
+        out->size += gzfread(out->data + out->size, 1, wanted - out->size, stream);
+        gzerror(stream, &code);
+        if (code != Z_OK) {
+            return code == Z_MEM_ERROR ? cs_out_of_memory(error)
+                                       : cs_refuse(error, "%s: cannot read: %s", path,
+                                                   code == Z_ERRNO ? strerror(errno)
+                                                                   : "its gzip data is damaged or cut short");
         }
     }
     return CS_OK;
@@ -30,12 +37,12 @@ cs_status cs_file_read(cs_arena *arena, const char *path, cs_bytes *out, cs_erro
     if (!out->data) {
         return cs_out_of_memory(error);
     }
-    FILE *stream = fopen(path, "rb");
+    gzFile stream = gzopen(path, "rbe");
     if (!stream) {
         return cs_refuse(error, "%s: cannot open: %s", path, strerror(errno));
     }
     const cs_status status = read_stream(arena, stream, path, out, error);
-    fclose(stream);
+    gzclose(stream);
     return status;
 }
 
@@ -67,7 +74,22 @@ const char *cs_path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-const char *cs_path_extension(const char *path) {
-    const char *dot = strrchr(cs_path_name(path), '.');
-    return dot ? dot + 1 : "";
+size_t cs_path_length_unzipped(const char *path) {
+    const size_t length = strlen(path);
+    return length > 3 && strcasecmp(path + length - 3, ".gz") == 0 ? length - 3 : length;
+}
+
+bool cs_path_is_a(const char *path, const char *extension) {
+    const size_t end = cs_path_length_unzipped(path), length = strlen(extension);
+    return end > length && path[end - length - 1] == '.' &&
+           strncasecmp(path + end - length, extension, length) == 0;
+}
+
+cs_path cs_path_of(const char *format, ...) {
+    cs_path path;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(path.text, sizeof path.text, format, arguments);
+    va_end(arguments);
+    return path;
 }

@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+#include <limits.h>
+
 #define CS_MAX_FILE_BYTES ((size_t)4 << 30)
 
 /* A NUL follows the last byte. */
@@ -12,6 +14,7 @@ typedef struct {
     size_t size;
 } cs_bytes;
 
+/* A file in gzip is uncompressed. */
 cs_status cs_file_read(cs_arena *arena, const char *path, cs_bytes *out, cs_error *error);
 
 /* The same for UTF-8 text: drops a byte-order mark and trailing NULs, and refuses any other NUL. */
@@ -23,7 +26,16 @@ char *cs_path_beside(cs_arena *arena, const char *citing, const char *path);
 /* What follows the last slash. */
 const char *cs_path_name(const char *path);
 
-/* What follows the name's last dot, or "". */
-const char *cs_path_extension(const char *path);
+/* Less any ".gz" at its end. */
+size_t cs_path_length_unzipped(const char *path);
+
+/* Whether it has the extension, in any letter case, or that and ".gz". */
+bool cs_path_is_a(const char *path, const char *extension);
+
+/* One that does not fit is too long for the system, which says so. */
+typedef struct {
+    char text[PATH_MAX + 1];
+} cs_path;
+cs_path cs_path_of(const char *format, ...) CS_PRINTF(1);
 
 #endif

@@ -6,12 +6,21 @@
 #include <stdlib.h>
 
 const flag_spec flag_specs[FLAG_COUNT] = {
-    [FLAG_OUTPUT] = {"output", 'o', "DIR", "where to write (default: out/<the scene's stem>)"},
+    [FLAG_OUTPUT] = {"output", 'o', "PATH", "where to write"},
     [FLAG_FRAMES] = {"frames", 0, "N", "end at frame N"},
     [FLAG_SET] = {"set", 0, "PATH=VALUE",
                   "change a key of the scene; the value is JSON, or else text; repeats"},
     [FLAG_THREADS] = {"threads", 0, "N", "use at most N threads (default 0: every core); changes no result"},
     [FLAG_SIMD] = {"simd", 0, "PATH", "auto, or a path that --version lists; changes no result"},
+    [FLAG_RESUME] = {"resume", 0, NULL, "go on with the run in the folder, from its checkpoint"},
+    [FLAG_STRICT] = {"strict", 0, NULL, "exit with 1 if there is a warning"},
+    [FLAG_GOLDEN] = {"golden", 0, "DIR", "where the goldens are (default: golden)"},
+    [FLAG_UPDATE] = {"update", 0, NULL, "record the goldens that are missing or differ"},
+    [FLAG_JUNIT] = {"junit", 0, "FILE", "write a JUnit report"},
+    [FLAG_RANGE] = {"range", 0, "FIRST:LAST", "draw only these frames, both included"},
+    [FLAG_FIT] = {"fit", 0, NULL, "move the camera to take in the whole run"},
+    [FLAG_SHARD] = {"shard", 0, "I/N", "take every N-th variation from I, counted from 0"},
+    [FLAG_LIST] = {"list", 0, NULL, "print a command for each variation, and run nothing"},
     [FLAG_QUIET] = {"quiet", 'q', NULL, "print only warnings and errors"},
     [FLAG_JSON] = {"json", 0, NULL, "report as JSON"},
     [FLAG_TOLERANCE] = {"tolerance", 0, "METRES", "compare only positions, to this distance, and faces"},
@@ -34,10 +43,37 @@ static bool read_number(flag which, const char *text, double most, bool whole, d
     return true;
 }
 
+static bool read_pair(flag which, const char *text, char between, int pair[2]) {
+    char *end;
+    const long first = strtol(text, &end, 10);
+    const char *rest = end > text && *end == between ? end + 1 : "";
+    const long second = strtol(rest, &end, 10);
+    if (end == rest || *end != '\0' || first < 0 || second > INT_MAX - 1 ||
+        first > second - (which == FLAG_SHARD)) {
+        fprintf(stderr, "clothsim: --%s: expected %s, such as 0%c8, got \"%s\"\n", flag_specs[which].name,
+                which == FLAG_SHARD ? "I/N with I below N" : "FIRST:LAST in order", between, text);
+        return false;
+    }
+    pair[0] = (int)first;
+    pair[1] = (int)second;
+    return true;
+}
+
 static bool take_flag(flag which, const char *value, arguments *given) {
     double number = 0;
     bool valid = true;
+    given->has[which] = true;
     switch (which) {
+    case FLAG_GOLDEN:
+        given->golden = value;
+        break;
+    case FLAG_JUNIT:
+        given->junit = value;
+        break;
+    case FLAG_RANGE:
+        return read_pair(which, value, ':', given->range);
+    case FLAG_SHARD:
+        return read_pair(which, value, '/', given->shard);
     case FLAG_OUTPUT:
         given->output = value;
         break;
@@ -64,7 +100,7 @@ static bool take_flag(flag which, const char *value, arguments *given) {
         given->tolerances.pixel_tolerance = (int)number;
         break;
     default:
-        *(which == FLAG_QUIET ? &given->quiet : which == FLAG_JSON ? &given->json : &given->help) = true;
+        break;
     }
     return valid;
 }
@@ -122,6 +158,9 @@ static bool take_flags(const command *chosen, int count, char **words, arguments
 
 bool parse_arguments(const command *chosen, int count, char **words, arguments *given) {
     *given = (arguments){.overrides = calloc((size_t)count, sizeof *given->overrides),
+                         .golden = "golden",
+                         .range = {0, INT_MAX},
+                         .shard = {0, 1},
                          .options = cs_options_default(),
                          .tolerances = cs_diff_options_default()};
     if (!given->overrides) {
@@ -133,7 +172,7 @@ bool parse_arguments(const command *chosen, int count, char **words, arguments *
     }
     given->operands = words + optind;
     given->operand_count = count - optind;
-    if (!given->help &&
+    if (!given->has[FLAG_HELP] &&
         (given->operand_count < chosen->fewest_operands || given->operand_count > chosen->most_operands)) {
         fprintf(stderr, "clothsim %s: expected %s, got %d arguments; see \"clothsim help %s\"\n",
                 chosen->name, chosen->operands, given->operand_count, chosen->name);

@@ -60,33 +60,38 @@ static void print_cloth(const cs_cloth_info *info) {
 
 static int check(const arguments *given) {
     cs_error error;
-    cs_world *world;
-    int frames, warnings = 0;
-    cs_status status = load_world(given, cs_world_prepare, &world, &frames, &error);
+    cs_scene *scene;
+    cs_world *world = NULL;
+    cs_status status =
+        cs_scene_load(given->operands[0], given->overrides, given->override_count, &scene, &error);
+    const int frames = scene ? cs_scene_frames(scene) : 0;
+    int warnings = 0;
+    status = status == CS_OK ? cs_world_prepare(scene, given->options, &world, &error) : status;
+    cs_scene_destroy(scene);
     if (status != CS_OK) {
         return report(status, &error);
     }
     print_new_warnings(world, &warnings);
     const cs_frame *frame = cs_world_frame(world);
-    if (given->json && !print_json(world)) {
+    if (given->has[FLAG_JSON] && !print_json(world)) {
         status = CS_OUT_OF_MEMORY;
         error = (cs_error){"out of memory"};
-    } else if (!given->json && !given->quiet) {
+    } else if (!given->has[FLAG_JSON] && !given->has[FLAG_QUIET]) {
         printf("%s: %d frames of %d substeps\n", given->operands[0], frames, frame->metrics.substeps);
         for (int c = 0; c < frame->cloth_count; c++) {
             print_cloth(&frame->cloths[c]);
         }
     }
     cs_world_destroy(world);
-    return report(status, &error);
+    return status == CS_OK && warnings > 0 && given->has[FLAG_STRICT] ? EXIT_DIFFERENT
+                                                                      : report(status, &error);
 }
 
 const command check_command = {.name = "check",
                                .operands = "SCENE",
                                .fewest_operands = 1,
                                .most_operands = 1,
-                               .flags = 1U << FLAG_FRAMES | 1U << FLAG_SET | 1U << FLAG_THREADS |
-                                        1U << FLAG_SIMD | 1U << FLAG_QUIET | 1U << FLAG_JSON,
+                               .flags = SCENE_FLAGS | 1U << FLAG_JSON,
                                .summary =
                                    "Validate a scene and its meshes, and say what a run would simulate.",
                                .examples = "  clothsim check scenes/drape.json --json\n",

@@ -4,12 +4,15 @@
 
 #include "clothsim.h"
 
+#include <limits.h>
+
 enum {
     EXIT_SAME = 0,
     EXIT_DIFFERENT = 1,
     EXIT_BAD_INPUT = 2,
     EXIT_SIMULATION_FAILED = 3,
-    EXIT_WRITE_FAILED = 4
+    EXIT_WRITE_FAILED = 4,
+    EXIT_INTERRUPTED = 75
 };
 
 typedef enum {
@@ -18,6 +21,15 @@ typedef enum {
     FLAG_SET,
     FLAG_THREADS,
     FLAG_SIMD,
+    FLAG_RESUME,
+    FLAG_STRICT,
+    FLAG_GOLDEN,
+    FLAG_UPDATE,
+    FLAG_JUNIT,
+    FLAG_RANGE,
+    FLAG_FIT,
+    FLAG_SHARD,
+    FLAG_LIST,
     FLAG_QUIET,
     FLAG_JSON,
     FLAG_TOLERANCE,
@@ -38,14 +50,21 @@ extern const flag_spec flag_specs[FLAG_COUNT];
 typedef struct {
     char **operands;
     int operand_count;
-    const char *output;
+    const char *output, *golden, *junit;
+    int range[2], shard[2];
     const char **overrides;
     int override_count;
     char frames_override[32];
     cs_options options;
     cs_diff_options tolerances;
-    bool quiet, json, help;
+    bool has[FLAG_COUNT];
 } arguments;
+
+/* Those of every command that simulates. */
+enum {
+    SCENE_FLAGS = 1 << FLAG_FRAMES | 1 << FLAG_SET | 1 << FLAG_THREADS | 1 << FLAG_SIMD | 1 << FLAG_STRICT |
+                  1 << FLAG_QUIET
+};
 
 typedef struct {
     const char *name;
@@ -56,7 +75,8 @@ typedef struct {
     int (*run)(const arguments *given); /* returns the exit status */
 } command;
 
-extern const command run_command, check_command, diff_command, help_command;
+extern const command run_command, check_command, diff_command, test_command, render_command, report_command,
+    sweep_command, help_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];
@@ -71,17 +91,36 @@ const command *find_command(const char *name);
 void print_command_help(const command *chosen);
 void print_version(void);
 
-/* loading.c */
+/* running.c */
 
 /* Prints a failure, and returns the exit status for any status. */
 int report(cs_status status, const cs_error *error);
 
-/* Loads the first operand with its overrides. *frames is the scene's last frame. */
-typedef cs_status world_maker(const cs_scene *scene, cs_options options, cs_world **out, cs_error *error);
-cs_status load_world(const arguments *given, world_maker *make, cs_world **world, int *frames,
-                     cs_error *error);
-
 /* Prints the warnings from *printed on, and counts them. */
 void print_new_warnings(const cs_world *world, int *printed);
+
+typedef struct {
+    char text[PATH_MAX + 1];
+} file_name;
+
+/* A scene's name without its folder and extension, within another folder unless that is NULL. */
+file_name name_by_stem(const char *folder, const char *scene);
+
+/* From now on, SIGINT or SIGTERM lets the frame finish. */
+void watch_for_signals(void);
+bool is_interrupted(void);
+
+typedef struct {
+    int exit_status;
+    bool was_finished; /* already, and so left alone */
+    cs_error cause;    /* of any status but 0; it has been printed */
+    int frames, vertices;
+    bool is_at_rest;
+    double seconds;
+} outcome;
+
+/* Simulates a scene into a folder, and prints its warnings and errors. */
+outcome run_scene(const cs_scene *scene, const arguments *given, const char *folder, bool resumes,
+                  bool shows_progress);
 
 #endif

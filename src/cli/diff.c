@@ -10,9 +10,9 @@ static int diff(const arguments *given) {
     if (status != CS_OK) {
         return report(status, &error);
     }
-    if (!given->quiet && difference.same) {
+    if (!given->has[FLAG_QUIET] && difference.same) {
         printf("same: %d %s compared\n", difference.files, difference.files == 1 ? "file" : "files");
-    } else if (!given->quiet) {
+    } else if (!given->has[FLAG_QUIET]) {
         printf("different: %s\n", difference.description);
     }
     return difference.same ? EXIT_SAME : EXIT_DIFFERENT;

@@ -32,7 +32,7 @@ void print_command_help(const command *chosen) {
 static void print_overview(void) {
     puts("clothsim simulates cloth, with the same bytes on every machine.\n\nUsage:");
     for (int i = 0; commands[i]; i++) {
-        printf("  clothsim %-5s %-18s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
+        printf("  clothsim %-6s %-17s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
     }
     printf("  clothsim %-24s %s\n\nExamples:\n", "--version",
            "Show the versions, and the SIMD paths of this processor.");
@@ -40,8 +40,8 @@ static void print_overview(void) {
         fputs(commands[i]->examples, stdout);
     }
     puts("\nThe least scene is {\"cloths\": [{\"grid\": {}}]}.\n\n"
-         "Exit status: 0 success or same; 1 different; 2 bad usage or input; 3 the simulation failed;\n"
-         "4 a file could not be written.");
+         "Exit status: 0 success or same; 1 different, or an expect not met; 2 bad usage or input;\n"
+         "3 the simulation failed; 4 a file could not be written; 75 stopped by a signal, and resumable.");
 }
 
 static int print_scene_reference(void) {

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const command *const commands[] = {&run_command, &check_command, &diff_command, &help_command, NULL};
+const command *const commands[] = {&run_command,    &check_command, &render_command,
+                                   &report_command, &diff_command,  &test_command,
+                                   &sweep_command,  &help_command,  NULL};
 
 const command *find_command(const char *name) {
     for (int i = 0; commands[i]; i++) {
@@ -36,10 +38,10 @@ static int dispatch(int count, char **words) {
     arguments given = {0};
     int status = EXIT_BAD_INPUT;
     if (chosen && parse_arguments(chosen, count, words, &given)) {
-        if (given.help) {
+        if (given.has[FLAG_HELP]) {
             print_command_help(chosen);
         }
-        status = given.help ? EXIT_SUCCESS : chosen->run(&given);
+        status = given.has[FLAG_HELP] ? EXIT_SUCCESS : chosen->run(&given);
     }
     free(given.overrides);
     return status;

@@ -10,9 +10,12 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-progress progress_start(int frames, bool quiet) {
-    return (progress){
-        .frames = frames, .quiet = quiet, .is_terminal = isatty(STDERR_FILENO), .started = now()};
+progress progress_start(int first, int frames, bool quiet) {
+    return (progress){.first = first,
+                      .frames = frames,
+                      .quiet = quiet,
+                      .is_terminal = isatty(STDERR_FILENO),
+                      .started = now()};
 }
 
 double progress_seconds(const progress *p) {
@@ -21,10 +24,10 @@ double progress_seconds(const progress *p) {
 
 void progress_show(progress *p, int frame) {
     enum { BAR_WIDTH = 30 };
-    if (p->quiet || frame == 0) {
+    if (p->quiet || frame == p->first) {
         return;
     }
-    const double done = (double)frame / p->frames, seconds = progress_seconds(p);
+    const double done = (double)(frame - p->first) / (p->frames - p->first), seconds = progress_seconds(p);
     const long left = (long)(seconds * (1 - done) / done + 0.5);
     char line[96];
     snprintf(line, sizeof line, "frame %d/%d, %ld:%02ld:%02ld left", frame, p->frames, left / 3600,

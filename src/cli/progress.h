@@ -5,13 +5,13 @@
 #include <stdbool.h>
 
 typedef struct {
-    int frames;
+    int first, frames;
     bool quiet, is_terminal, bar_is_showing;
     double started, last_shown; /* s */
     int tenths_shown;
 } progress;
 
-progress progress_start(int frames, bool quiet);
+progress progress_start(int first, int frames, bool quiet);
 void progress_show(progress *p, int frame);
 
 /* Takes the bar off its line, before anything else is printed. */

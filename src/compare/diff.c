@@ -2,7 +2,7 @@
 #include "base/environment.h"
 #include "base/file.h"
 #include "compare/files.h"
-#include "output/manifest.h"
+#include "output/folder.h"
 #include "scene/fields.h"
 
 #include <dirent.h>
@@ -16,7 +16,7 @@
 enum { NO_FRAME = INT32_MAX };
 
 typedef struct {
-    const char *name; /* within the run's folder */
+    const char *name; /* within the run's folder, without ".gz" */
     int frame;
 } entry;
 
@@ -37,7 +37,12 @@ static bool is_table(const char *name) {
 }
 
 static bool is_whole_run_file(const char *name) {
-    return is_table(name) || strcmp(name, CS_FINAL_FILE) == 0 || strcmp(name, CS_MANIFEST_FILE) == 0;
+    bool is_animation = false;
+    for (int f = CS_FRAME_FORMATS; f < CS_FORMAT_COUNT; f++) {
+        is_animation = is_animation || strcmp(name, cs_animation_name((cs_format)f)) == 0;
+    }
+    return is_animation || is_table(name) || strcmp(name, CS_FINAL_FILE) == 0 ||
+           strcmp(name, CS_MANIFEST_FILE) == 0 || strcmp(name, CS_PROPS_FILE) == 0;
 }
 
 /* Lists what a run wrote in one folder. `within` is "" or ends in a slash. */
@@ -50,8 +55,10 @@ static void list_folder(differ *d, const char *root, const char *within) {
         const bool is_result = frame >= 0 || (*within == '\0' && is_whole_run_file(file->d_name));
         if (is_result && kind != CS_FILE_UNKNOWN && cs_kind_counts(kind, d->options) &&
             cs_reserve(d->arena, d->entries.items, d->entries.count + 1)) {
-            d->entries.items[d->entries.count++] = (entry){
-                cs_arena_format(d->arena, "%s%s", within, file->d_name), frame < 0 ? NO_FRAME : frame};
+            d->entries.items[d->entries.count++] =
+                (entry){cs_arena_format(d->arena, "%s%.*s", within,
+                                        (int)cs_path_length_unzipped(file->d_name), file->d_name),
+                        frame < 0 ? NO_FRAME : frame};
         }
     }
     if (folder) {
@@ -86,6 +93,9 @@ static cs_status compare_pair(const differ *d, const char *name, int frame, cs_e
     for (int side = 0; side < 2; side++) {
         c.paths[side] = cs_arena_format(&scratch, "%s%s%s", d->roots[side], *name ? "/" : "", name);
         if (c.paths[side] && access(c.paths[side], F_OK) != 0) {
+            c.paths[side] = cs_arena_format(&scratch, "%s.gz", c.paths[side]);
+        }
+        if (c.paths[side] && access(c.paths[side], F_OK) != 0) {
             cs_differ(&c, "missing from %s", d->roots[side]);
         }
     }
@@ -103,10 +113,9 @@ static cs_status compare_pair(const differ *d, const char *name, int frame, cs_e
 static cs_status compare_folders(differ *d, cs_error *error) {
     for (int side = 0; side < 2; side++) {
         list_folder(d, d->roots[side], "");
-        list_folder(d, d->roots[side], CS_BALLS_FOLDER "/");
-        for (int f = 0; f < CS_FORMAT_COUNT; f++) {
+        for (int series = 0; series < CS_SERIES_COUNT; series++) {
             char within[32];
-            snprintf(within, sizeof within, "%s/", cs_format_names[f]);
+            snprintf(within, sizeof within, "%s/", cs_series_name(series));
             list_folder(d, d->roots[side], within);
         }
     }
@@ -115,9 +124,8 @@ static cs_status compare_folders(differ *d, cs_error *error) {
     }
     if (d->entries.count == 0) {
         return cs_refuse(error, "%s and %s: neither holds %s", d->roots[0], d->roots[1],
-                         d->options.tolerance < 0
-                             ? "the files of a run"
-                             : "OBJ or PLY frames, which a tolerance in metres compares");
+                         d->options.tolerance < 0 ? "the files of a run"
+                                                  : "meshes, which a tolerance in metres compares");
     }
     qsort(d->entries.items, (size_t)d->entries.count, sizeof(entry), compare_entries);
     for (int i = 0; i < d->entries.count; i++) {
@@ -134,9 +142,8 @@ static cs_status compare_folders(differ *d, cs_error *error) {
 static cs_status compare_single_files(const differ *d, cs_error *error) {
     const cs_file_kind kind = cs_kind_of_file(d->roots[0]);
     if (kind == CS_FILE_UNKNOWN || kind != cs_kind_of_file(d->roots[1])) {
-        return cs_refuse(
-            error, "%s and %s: expected two meshes (OBJ or PLY), two PNGs, two CSV files or two run.json",
-            d->roots[0], d->roots[1]);
+        return cs_refuse(error, "%s and %s: expected two files of one kind that a run writes", d->roots[0],
+                         d->roots[1]);
     }
     if (!cs_kind_counts(kind, d->options)) {
         return cs_refuse(error, "%s: is not a mesh, so a tolerance in metres does not apply", d->roots[0]);

@@ -44,9 +44,17 @@ static void work_on_chunk(void *context, int index, int worker) {
     }
 }
 
-bool cs_contact_share(cs_contact *contact, int count, cs_chunk_work *work, cs_chunk_work *finish) {
+static int chunks_for(int count) {
     enum { ITEMS_WORTH_A_CHUNK = 8 };
-    const int chunks = cs_min_int(CS_CHUNKS, (count + ITEMS_WORTH_A_CHUNK - 1) / ITEMS_WORTH_A_CHUNK);
+    return cs_min_int(CS_CHUNKS, (count + ITEMS_WORTH_A_CHUNK - 1) / ITEMS_WORTH_A_CHUNK);
+}
+
+cs_chunk *cs_chunk_of(const cs_contact *contact, int count, int item) {
+    return &contact->chunks[((int64_t)(item + 1) * chunks_for(count) - 1) / count];
+}
+
+bool cs_contact_share(cs_contact *contact, int count, cs_chunk_work *work, cs_chunk_work *finish) {
+    const int chunks = chunks_for(count);
     shared_work shared = {contact, count, chunks, work, finish};
     cs_pool_share(contact->cpu->pool, chunks, work_on_chunk, &shared);
     for (int i = 0; i < chunks; i++) {

@@ -7,6 +7,7 @@
 #define CS_CONTACT_CONTACT_H
 
 #include "backend/cpu.h"
+#include "base/archive.h"
 #include "contact/bounds.h"
 
 /* The substeps themselves keep vertices and balls out of a solid, so only its corners and edges count here.
@@ -193,6 +194,9 @@ void cs_contact_stop(cs_contact *contact);
 typedef void cs_chunk_work(cs_contact *contact, cs_chunk *chunk, int item);
 bool cs_contact_share(cs_contact *contact, int count, cs_chunk_work *work, cs_chunk_work *finish);
 
+/* The one that takes an item then. */
+cs_chunk *cs_chunk_of(const cs_contact *contact, int count, int item);
+
 /* Returns whether the queue is now full. */
 static inline bool cs_queue_add(cs_queue *queue, const cs_pair *pair) {
     const int l = queue->count++;
@@ -209,6 +213,11 @@ static inline cs_touch cs_touch_in(const cs_pair_batch *b, int l) {
                       {b->normal[0][l], b->normal[1][l], b->normal[2][l]},
                       b->anchored_gap[l]};
 }
+
+/* ---- saving.c ---- */
+
+/* Between ticks, and after the state. */
+void cs_contact_archive(cs_contact *contact, cs_archive *archive);
 
 /* ---- tree.c ---- */
 

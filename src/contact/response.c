@@ -208,6 +208,8 @@ bool cs_response_prepare(cs_contact *contact) {
     }
     while (packed && packer->in_use) {
         close_batch(contact, __builtin_ctzll(packer->in_use));
+    }
+    if (packed) {
         packer->next_to_close = 0;
     }
     return packed;

@@ -52,8 +52,16 @@ bool cs_mesh_cylinder(cs_arena *arena, int columns, int rows, const double radiu
 cs_status cs_mesh_read_obj(cs_arena *arena, const char *path, cs_mesh *out, cs_warnings *warnings,
                            cs_error *error);
 
-/* Reads a binary PLY file as `run` writes it. *velocities is NULL if the file has none. */
-cs_status cs_mesh_read_ply(cs_arena *arena, const char *path, cs_mesh *out, cs_vec3 **velocities,
+/* What else a PLY frame holds. An array is NULL if the file lacks it. */
+typedef struct {
+    cs_vec3 *velocities;
+    float *strain, *health, *burn, *radius;
+    int *source, *cloth, *face;
+    CS_LIST(cs_vec3) swings; /* amplitude, frequency and phase, of each swing of each collider */
+} cs_ply_extras;
+
+/* Reads a binary PLY file as `run` writes it. */
+cs_status cs_mesh_read_ply(cs_arena *arena, const char *path, cs_mesh *out, cs_ply_extras *extras,
                            cs_error *error);
 
 typedef struct {

@@ -17,34 +17,12 @@ static void put_cells(cs_buffer *out, const column *columns, int count, bool nam
 }
 
 void cs_encode_metrics(const cs_frame *frame, cs_buffer *out) {
-    const cs_frame f = frame ? *frame : (cs_frame){0};
-    const cs_metrics m = f.metrics;
-    const column columns[] = {{"frame", f.number},
-                              {"time", f.time},
-                              {"vertices", m.vertices},
-                              {"triangles", m.triangles},
-                              {"links", m.links},
-                              {"pieces", m.pieces},
-                              {"area", m.area},
-                              {"mass", m.mass},
-                              {"volume", m.volume},
-                              {"center_x", m.center[0]},
-                              {"center_y", m.center[1]},
-                              {"center_z", m.center[2]},
-                              {"max_speed", m.max_speed},
-                              {"kinetic_energy", m.kinetic_energy},
-                              {"potential_energy", m.potential_energy},
-                              {"elastic_energy", m.elastic_energy},
-                              {"mean_strain", m.mean_strain},
-                              {"max_strain", m.max_strain},
-                              {"contacts", m.contacts},
-                              {"crossings", m.crossings < 0 ? NAN : (double)m.crossings},
-                              {"torn", m.torn},
-                              {"burning", m.burning},
-                              {"substeps", m.substeps}};
+    const cs_frame *f = frame ? frame : &(cs_frame){0};
+#define COLUMN(name, value) {#name, value},
+    const column columns[] = {CS_METRIC_COLUMNS(COLUMN)};
     put_cells(out, columns, CS_COUNT(columns), !frame, 10);
     if (frame) {
-        cs_buffer_print(out, ",%016" PRIx64 "\n", m.hash);
+        cs_buffer_print(out, ",%016" PRIx64 "\n", f->metrics.hash);
     } else {
         cs_buffer_print(out, ",hash\n");
     }

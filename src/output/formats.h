@@ -2,23 +2,47 @@
 #ifndef CS_OUTPUT_FORMATS_H
 #define CS_OUTPUT_FORMATS_H
 
-#include "base/buffer.h"
+#include "base/rotation.h"
 #include "render/renderer.h"
 
 typedef struct {
     const cs_description *scene;
     const cs_frame *frame;
-    cs_image picture; /* drawn only if some format needs it */
+    cs_pictures pictures; /* drawn only if some format needs them */
 } cs_frame_view;
 
 /* Appends a whole file to the buffer. */
 typedef cs_status cs_encoder(const cs_frame_view *view, cs_buffer *out, cs_error *error);
 
-cs_encoder cs_encode_obj, cs_encode_ply, cs_encode_png, cs_encode_balls;
+cs_encoder cs_encode_obj, cs_encode_ply, cs_encode_balls;
+
+/* For one of the formats that have a file for each frame. */
+cs_status cs_encode_frame(cs_format format, const cs_frame_view *view, cs_buffer *out, cs_error *error);
 
 /* The rows of metrics.csv, probes.csv and timing.csv. With no frame, the header. */
 void cs_encode_metrics(const cs_frame *frame, cs_buffer *out);
 void cs_encode_probes(const cs_frame *frame, cs_buffer *out);
 void cs_encode_timing(const cs_frame *frame, double write_ms, double render_ms, cs_buffer *out);
+
+/* output.transform, as a matrix's columns and a translation. */
+typedef struct {
+    cs_vec3 axes[3], origin;
+    bool is_the_worlds;
+} cs_export_space;
+
+cs_export_space cs_export_space_of(const cs_description *scene);
+
+static inline cs_vec3 cs_export_vector(const cs_export_space *space, cs_vec3 v) {
+    return cs_add_scaled(cs_add_scaled(cs_scale(space->axes[0], v.x), space->axes[1], v.y), space->axes[2],
+                         v.z);
+}
+
+static inline cs_vec3 cs_export_point(const cs_export_space *space, cs_vec3 p) {
+    return cs_add(cs_export_vector(space, p), space->origin);
+}
+
+static inline double cs_playback_fps(const cs_description *scene) {
+    return cs_is_given(scene->output.playback_fps) ? scene->output.playback_fps : scene->fps;
+}
 
 #endif

@@ -1,31 +1,17 @@
 #include "output/manifest.h"
 
-#include "base/file.h"
-#include "output/files.h"
+#include "scene/camera.h"
 #include "scene/json_text.h"
-#include "sim/world.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <limits.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-cs_frame_name cs_name_frame(int frame, const char *extension) {
-    cs_frame_name name;
-    snprintf(name.text, sizeof name.text, "frame_%04d.%.16s", frame, extension);
-    return name;
-}
-
-int cs_frame_in_name(const char *name) {
-    const char *digits = strchr(name, '_');
-    const long frame = digits ? strtol(digits + 1, NULL, 10) : -1;
-    const bool is_ours = frame >= 0 && frame <= INT32_MAX &&
-                         strcmp(name, cs_name_frame((int)frame, cs_path_extension(name)).text) == 0;
-    return is_ours ? (int)frame : -1;
-}
+const char *const cs_run_status_names[] = {
+    [CS_RUN_RUNNING] = "running", [CS_RUN_COMPLETE] = "complete", [CS_RUN_INTERRUPTED] = "interrupted",
+    [CS_RUN_FAILED] = "failed",   [CS_RUN_AT_REST] = "at_rest",   NULL};
 
 /* ---- Writing ---- */
 
@@ -43,7 +29,9 @@ static bool add_written(cJSON *manifest, cs_written written) {
     }
     return added && add_number(object, "every", written.every) &&
            add_number(object, "last_frame", written.last_frame) &&
-           cJSON_AddBoolToObject(object, CS_BALLS_FOLDER, written.has_balls) &&
+           add_number(object, "first_frame", written.first_frame) &&
+           cJSON_AddBoolToObject(object, "gzip", written.gzip) &&
+           cJSON_AddBoolToObject(object, "particles", written.has_balls) &&
            cJSON_AddBoolToObject(object, "probes", written.has_probes);
 }
 
@@ -63,124 +51,168 @@ static bool add_cloths(cJSON *manifest, const cs_frame *frame) {
 }
 
 /* Without the scene's path in front, so that the file is the same wherever the run was started from. */
-static bool add_warnings(cJSON *manifest, const cs_world *world) {
-    cJSON *warnings = cJSON_AddArrayToObject(manifest, "warnings");
-    const char *scene = world->scene->path;
+static bool add_messages(cJSON *manifest, const char *key, const cs_warnings *messages, const char *scene) {
+    cJSON *list = cJSON_AddArrayToObject(manifest, key);
     const size_t folder = (size_t)(cs_path_name(scene) - scene);
-    bool added = warnings != NULL;
-    for (int i = 0; added && cs_world_warning(world, i); i++) {
-        const char *text = cs_world_warning(world, i);
-        added = cs_json_add(warnings, NULL,
+    bool added = list != NULL;
+    for (int i = 0; added && i < messages->count; i++) {
+        const char *text = messages->messages[i];
+        added = cs_json_add(list, NULL,
                             cJSON_CreateString(text + (strncmp(text, scene, folder) == 0 ? folder : 0)));
     }
     return added;
 }
 
-void cs_encode_manifest(cs_world *world, cs_run_status status, int frames_done, cs_written written,
-                        cs_buffer *out) {
-    static const char *const status_names[] = {[CS_RUN_RUNNING] = "running",
-                                               [CS_RUN_COMPLETE] = "complete",
-                                               [CS_RUN_INTERRUPTED] = "interrupted",
-                                               [CS_RUN_FAILED] = "failed",
-                                               [CS_RUN_AT_REST] = "at_rest"};
-    cJSON *manifest = cJSON_CreateObject();
-    const bool complete = add_number(manifest, "format_version", CS_FORMAT_VERSION) &&
-                          add_number(manifest, "solver_version", CS_SOLVER_VERSION) &&
-                          cJSON_AddStringToObject(manifest, "status", status_names[status]) &&
-                          add_number(manifest, "frames", frames_done) && add_warnings(manifest, world) &&
-                          add_written(manifest, written) && add_cloths(manifest, cs_world_frame(world)) &&
-                          cs_json_add(manifest, "scene", cs_description_to_json(&world->scene->description));
-    char *text = complete ? cJSON_Print(manifest) : NULL;
+static bool add_matrix(cJSON *parent, const char *key, const double *values, int size) {
+    cJSON *rows = cJSON_CreateArray(), *row = NULL;
+    bool added = cs_json_add(parent, key, rows);
+    for (int i = 0; added && i < size * size; i++) {
+        added = (i % size > 0 || cs_json_add(rows, NULL, row = cJSON_CreateArray())) &&
+                cs_json_add(row, NULL, cs_json_number(values[i]));
+    }
+    return added;
+}
+
+/* As in OpenCV, x is to the right, y down and z forward. */
+static bool add_pose(cJSON *parent, const char *key, cs_camera c) {
+    const cs_vec3 origin = cs_camera_view(&c, (cs_vec3){0, 0, 0});
+    const double values[] = {
+        c.right.x,   c.right.y,   c.right.z,   origin.x, -c.up.x, -c.up.y, -c.up.z, -origin.y,
+        c.forward.x, c.forward.y, c.forward.z, origin.z, 0,       0,       0,       1};
+    return add_matrix(parent, key, values, 4);
+}
+
+static bool fill_camera(cJSON *object, const cs_description *scene, cs_written written, bool lists_orbit) {
+    const cs_camera c = cs_camera_of(&scene->camera, scene->render.size, 0);
+    const double intrinsics[] = {
+        c.focal_length, 0, (c.width - 1) / 2, 0, c.focal_length, (c.height - 1) / 2, 0, 0, 1};
+    bool added = add_matrix(object, "intrinsics", intrinsics, 3) && add_pose(object, "world_to_camera", c);
+    if (lists_orbit && scene->camera.orbit != 0 && written.formats & CS_SURVEY_FORMATS) {
+        cJSON *poses = cJSON_AddObjectToObject(object, "world_to_camera_by_frame");
+        for (int frame = 0; added && frame <= written.last_frame; frame = cs_next_written(written, frame)) {
+            char number[16];
+            snprintf(number, sizeof number, "%d", frame + written.first_frame);
+            added =
+                add_pose(poses, number, cs_camera_of(&scene->camera, scene->render.size, frame / scene->fps));
+        }
+    }
+    return added;
+}
+
+static void print_and_delete(cJSON *json, bool is_complete, cs_buffer *out) {
+    char *text = is_complete ? cJSON_Print(json) : NULL;
     if (text) {
         cs_buffer_print(out, "%s\n", text);
     }
     out->arena->failed |= !text;
     cJSON_free(text);
-    cJSON_Delete(manifest);
+    cJSON_Delete(json);
 }
 
-/* ---- Clearing away ---- */
+void cs_encode_camera(const cs_description *scene, cs_written written, cs_buffer *out) {
+    cJSON *camera = cJSON_CreateObject();
+    print_and_delete(camera, fill_camera(camera, scene, written, true), out);
+}
 
-static bool read_written(const cJSON *manifest, cs_written *out) {
-    const cJSON *written = cJSON_GetObjectItem(manifest, "written"),
-                *formats = cJSON_GetObjectItem(written, "formats");
-    const double every = cJSON_GetNumberValue(cJSON_GetObjectItem(written, "every"));
-    const double last_frame = cJSON_GetNumberValue(cJSON_GetObjectItem(written, "last_frame"));
-    *out = (cs_written){0, (int)cs_clamp(every, 1, INT32_MAX), (int)cs_clamp(last_frame, -1, INT32_MAX),
-                        cJSON_IsTrue(cJSON_GetObjectItem(written, CS_BALLS_FOLDER)),
-                        cJSON_IsTrue(cJSON_GetObjectItem(written, "probes"))};
-    for (const cJSON *name = formats ? formats->child : NULL; name; name = name->next) {
-        for (int f = 0; f < CS_FORMAT_COUNT; f++) {
-            out->formats |=
-                (unsigned)(cJSON_IsString(name) && strcmp(name->valuestring, cs_format_names[f]) == 0) << f;
+void cs_encode_manifest(cs_world *world, cs_run_status status, int frames_done, cs_written written,
+                        cs_buffer *out) {
+    const cs_description *scene = &world->scene->description;
+    char fingerprint[40];
+    snprintf(fingerprint, sizeof fingerprint, "%016" PRIx64 "-%016" PRIx64, world->fingerprint.scene,
+             world->fingerprint.files);
+    cJSON *manifest = cJSON_CreateObject();
+    const bool complete =
+        add_number(manifest, "format_version", CS_FORMAT_VERSION) &&
+        add_number(manifest, "solver_version", CS_SOLVER_VERSION) &&
+        cJSON_AddStringToObject(manifest, "status", cs_run_status_names[status]) &&
+        add_number(manifest, "frames", frames_done) &&
+        add_messages(manifest, "warnings", &world->warnings, world->scene->path) &&
+        add_messages(manifest, "unmet", &world->unmet, world->scene->path) &&
+        cJSON_AddStringToObject(manifest, "fingerprint", fingerprint) && add_written(manifest, written) &&
+        add_cloths(manifest, cs_world_frame(world)) &&
+        fill_camera(cJSON_AddObjectToObject(manifest, "camera"), scene, written, status != CS_RUN_RUNNING) &&
+        cs_json_add(manifest, "scene", cs_description_to_json(scene));
+    print_and_delete(manifest, complete, out);
+}
+
+/* ---- Reading ---- */
+
+static int whole_number(const cJSON *object, const char *key, int least) {
+    return (int)cs_clamp(cJSON_GetNumberValue(cJSON_GetObjectItem(object, key)), least, 1e9);
+}
+
+/* -1 if it is none of them. */
+static int index_among(const cJSON *text, const char *const *names) {
+    for (int i = 0; cJSON_IsString(text) && names[i]; i++) {
+        if (strcmp(text->valuestring, names[i]) == 0) {
+            return i;
         }
     }
-    return cJSON_HasObjectItem(manifest, "solver_version") && written;
+    return -1;
 }
 
-static cs_status remove_file(const char *folder, const char *name, cs_error *error) {
-    char path[PATH_MAX + NAME_MAX + 2];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    if (unlink(path) != 0 && errno != ENOENT) {
-        return cs_fail(error, CS_WRITE_FAILED, "%s: cannot remove this file of an earlier run: %s", path,
-                       strerror(errno));
+static cs_written read_written(const cJSON *json) {
+    cs_written written = {0,
+                          whole_number(json, "every", 1),
+                          whole_number(json, "last_frame", -1),
+                          whole_number(json, "first_frame", 0),
+                          cJSON_IsTrue(cJSON_GetObjectItem(json, "gzip")),
+                          cJSON_IsTrue(cJSON_GetObjectItem(json, "particles")),
+                          cJSON_IsTrue(cJSON_GetObjectItem(json, "probes"))};
+    const cJSON *formats = cJSON_GetObjectItem(json, "formats");
+    for (const cJSON *name = formats ? formats->child : NULL; name; name = name->next) {
+        const int format = index_among(name, cs_format_names);
+        written.formats |= format < 0 ? 0 : 1U << format;
     }
+    return written;
+}
+
+static cs_status interpret(const char *path, cs_manifest *m, cs_error *error) {
+    const int status = index_among(cJSON_GetObjectItem(m->json, "status"), cs_run_status_names);
+    if (whole_number(m->json, "format_version", 0) > CS_FORMAT_VERSION) {
+        return cs_refuse(error, "%s: is in format %d, and clothsim %s reads up to %d", path,
+                         whole_number(m->json, "format_version", 0), CS_VERSION, CS_FORMAT_VERSION);
+    }
+    if (status < 0 || !cJSON_HasObjectItem(m->json, "solver_version") ||
+        !cJSON_HasObjectItem(m->json, "written")) {
+        return cs_refuse(error, "%s: is not the record of a run; move it, or use another folder", path);
+    }
+    *m = (cs_manifest){m->json,
+                       (cs_run_status)status,
+                       whole_number(m->json, "frames", 0),
+                       whole_number(m->json, "solver_version", 0),
+                       read_written(cJSON_GetObjectItem(m->json, "written")),
+                       {0, 0}};
+    char *text = cJSON_GetStringValue(cJSON_GetObjectItem(m->json, "fingerprint"));
+    m->fingerprint.scene = text ? strtoull(text, &text, 16) : 0;
+    m->fingerprint.files = text && *text ? strtoull(text + 1, NULL, 16) : 0;
     return CS_OK;
 }
 
-static cs_status remove_frames(const char *path, const char *extension, cs_written written, cs_error *error) {
-    DIR *folder = opendir(path);
-    if (!folder) {
+cs_status cs_manifest_read(const char *folder, cs_manifest *out, cs_error *error) {
+    const cs_path path = cs_path_of("%s/" CS_MANIFEST_FILE, folder);
+    *out = (cs_manifest){0};
+    if (access(path.text, F_OK) != 0) {
         return CS_OK;
     }
-    cs_status status = remove_file(path, CS_UNFINISHED_FILE, error);
-    for (const struct dirent *entry; status == CS_OK && (entry = readdir(folder));) {
-        const int frame = cs_frame_in_name(entry->d_name);
-        if (frame >= 0 && cs_is_written(written, frame) &&
-            strcmp(cs_path_extension(entry->d_name), extension) == 0) {
-            status = remove_file(path, entry->d_name, error);
-        }
-    }
-    closedir(folder);
-    rmdir(path); /* fails, as it should, if someone else's files are in it */
-    return status;
-}
-
-static cs_status remove_run(cs_arena *scratch, const char *folder, cs_error *error) {
-    const char *path = cs_arena_format(scratch, "%s/" CS_MANIFEST_FILE, folder);
-    if (!path || access(path, F_OK) != 0) {
-        return path ? CS_OK : cs_out_of_memory(error);
-    }
-    cs_bytes text;
-    CS_TRY(cs_file_read(scratch, path, &text, error));
-    cJSON *manifest = cJSON_Parse(text.data);
-    cs_written written;
-    const bool is_ours = read_written(manifest, &written);
-    cJSON_Delete(manifest);
-    if (!is_ours) {
-        return cs_refuse(
-            error,
-            "%s: is not the record of a run, and would be replaced; move it, or write to another folder",
-            path);
-    }
-    for (int f = 0; f < CS_FORMAT_COUNT; f++) {
-        if (written.formats >> f & 1) {
-            const char *frames = cs_arena_format(scratch, "%s/%s", folder, cs_format_names[f]);
-            CS_TRY(frames ? remove_frames(frames, cs_format_names[f], written, error)
-                          : cs_out_of_memory(error));
-        }
-    }
-    if (written.has_balls) {
-        const char *frames = cs_arena_format(scratch, "%s/" CS_BALLS_FOLDER, folder);
-        CS_TRY(frames ? remove_frames(frames, "ply", written, error) : cs_out_of_memory(error));
-    }
-    CS_TRY(written.has_probes ? remove_file(folder, CS_PROBES_FILE, error) : CS_OK);
-    return written.formats >> CS_FORMAT_OBJ & 1 ? remove_file(folder, CS_FINAL_FILE, error) : CS_OK;
-}
-
-cs_status cs_remove_earlier_run(const char *folder, cs_error *error) {
     cs_arena scratch = {0};
-    const cs_status status = remove_run(&scratch, folder, error);
+    cs_bytes text;
+    cs_status status = cs_file_read(&scratch, path.text, &text, error);
+    if (status == CS_OK) {
+        out->json = cJSON_Parse(text.data);
+        status = interpret(path.text, out, error);
+    }
     cs_arena_release(&scratch);
+    if (status != CS_OK) {
+        cJSON_Delete(out->json);
+        out->json = NULL;
+    }
     return status;
+}
+
+cs_status cs_manifest_require(const char *folder, cs_manifest *out, cs_error *error) {
+    CS_TRY(cs_manifest_read(folder, out, error));
+    return out->json
+               ? CS_OK
+               : cs_refuse(error, "%s: is not the folder of a run: it has no " CS_MANIFEST_FILE, folder);
 }

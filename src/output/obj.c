@@ -1,36 +1,12 @@
 /* Wavefront OBJ: an `o` for each cloth, with its vertices, UVs and triangles. */
+#include "output/decimal.h"
 #include "output/formats.h"
 
-#include <string.h>
+enum { LONGEST_LINE = 96 };
 
-enum { DECIMALS = 7, LONGEST_LINE = 96 };
-
-/* printf would cost more than the solver. */
-static char *put_digits(char *at, uint64_t value, int at_least) {
-    char digits[20];
-    int count = 0;
-    for (; value > 0 || count < at_least; value /= 10) {
-        digits[sizeof digits - (size_t)++count] = (char)('0' + value % 10);
-    }
-    memcpy(at, digits + sizeof digits - count, (size_t)count);
-    return at + count;
-}
-
-/* A space, then the number to 0.1 micrometre without trailing zeros. |value| is within CS_FARTHEST. */
 static char *put_decimal(char *at, double value) {
-    const uint64_t unit = 10000000, scaled = (uint64_t)(fabs(value) * (double)unit + 0.5);
-    *at++ = ' ';
-    if (value < 0 && scaled > 0) {
-        *at++ = '-';
-    }
-    at = put_digits(at, scaled / unit, 1);
-    if (scaled % unit > 0) {
-        *at++ = '.';
-        for (at = put_digits(at, scaled % unit, DECIMALS); at[-1] == '0';) {
-            at--;
-        }
-    }
-    return at;
+    *at = ' ';
+    return cs_put_decimal(at + 1, value);
 }
 
 static char *start_line(cs_buffer *out, const char *keyword) {
@@ -43,10 +19,10 @@ static void end_line(cs_buffer *out, char *at) {
     out->size = (size_t)(at - out->data);
 }
 
-static void put_vertex(cs_buffer *out, const double *position) {
+static void put_vertex(cs_buffer *out, cs_vec3 position) {
     char *at = start_line(out, "v");
     if (at) {
-        end_line(out, put_decimal(put_decimal(put_decimal(at, position[0]), position[1]), position[2]));
+        end_line(out, put_decimal(put_decimal(put_decimal(at, position.x), position.y), position.z));
     }
 }
 
@@ -64,10 +40,10 @@ static void put_face(cs_buffer *out, const int *vertices, const int *uvs) {
     }
     for (int k = 0; k < 3; k++) {
         *at++ = ' ';
-        at = put_digits(at, (uint64_t)vertices[k] + 1, 1);
+        at = cs_put_digits(at, (uint64_t)vertices[k] + 1, 1);
         if (uvs[k] >= 0) {
             *at++ = '/';
-            at = put_digits(at, (uint64_t)uvs[k] + 1, 1);
+            at = cs_put_digits(at, (uint64_t)uvs[k] + 1, 1);
         }
     }
     end_line(out, at);
@@ -90,7 +66,8 @@ typedef struct {
 } progress;
 
 /* Vertices keep their order, and each is written before the first face that cites it. */
-static void put_cloth(cs_buffer *out, const cs_frame *frame, int cloth, progress *done) {
+static void put_cloth(cs_buffer *out, const cs_frame *frame, const cs_export_space *space, int cloth,
+                      progress *done) {
     const bool is_last = cloth == frame->cloth_count - 1;
     progress end = {is_last ? frame->vertex_count : frame->cloths[cloth + 1].first_vertex, done->uvs,
                     done->triangles};
@@ -104,7 +81,8 @@ static void put_cloth(cs_buffer *out, const cs_frame *frame, int cloth, progress
     }
     put_name(out, frame->cloths[cloth].name);
     for (; done->vertices < end.vertices; done->vertices++) {
-        put_vertex(out, &frame->positions[3 * done->vertices]);
+        const double *p = &frame->positions[3 * done->vertices];
+        put_vertex(out, cs_export_point(space, (cs_vec3){p[0], p[1], p[2]}));
     }
     for (; done->uvs < end.uvs; done->uvs++) {
         put_uv(out, &frame->uvs[2 * done->uvs]);
@@ -117,9 +95,10 @@ static void put_cloth(cs_buffer *out, const cs_frame *frame, int cloth, progress
 
 cs_status cs_encode_obj(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
     progress done = {0, 0, 0};
-    cs_buffer_print(out, "# clothsim: metres, Y up\n");
+    const cs_export_space space = cs_export_space_of(view->scene);
+    cs_buffer_print(out, "# clothsim: %s\n", space.is_the_worlds ? "metres, Y up" : "after output.transform");
     for (int cloth = 0; cloth < view->frame->cloth_count; cloth++) {
-        put_cloth(out, view->frame, cloth, &done);
+        put_cloth(out, view->frame, &space, cloth, &done);
     }
     return out->arena->failed ? cs_out_of_memory(error) : CS_OK;
 }

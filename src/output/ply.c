@@ -8,8 +8,9 @@
 
 enum { VERTEX_BYTES = 9 * 4 + 3 + 2 * 4, CORNERS_BYTES = 1 + 3 * 4 };
 
+#define FIRST_LINES "ply\nformat binary_little_endian 1.0\n"
 #define MOTION_HEADER                                                                                        \
-    "ply\nformat binary_little_endian 1.0\nelement vertex %d\n"                                              \
+    "element vertex %d\n"                                                                                    \
     "property float x\nproperty float y\nproperty float z\n"                                                 \
     "property float vx\nproperty float vy\nproperty float vz\n"
 
@@ -43,11 +44,25 @@ static uint8_t *put_vertex(uint8_t *at, const cs_frame_view *view, int v) {
     return cs_put_uint32(cs_put_uint32(at, (uint32_t)frame->source[v]), (uint32_t)frame->cloth[v]);
 }
 
+/* A `set` may have changed them, and `render` must put the colliders where they were. */
+static void put_swings(const cs_description *scene, cs_buffer *out) {
+    for (int i = 0; i < scene->colliders.count; i++) {
+        const cs_motion_def *motion = scene->colliders.items[i].motion;
+        for (int k = 0; motion && k < motion->swing.count; k++) {
+            const cs_swing_def swing = motion->swing.items[k];
+            cs_buffer_print(out, "comment swing %.17g %.17g %.17g\n", swing.amplitude, swing.frequency,
+                            swing.phase);
+        }
+    }
+}
+
 cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
     const cs_frame *frame = view->frame;
     const bool has_lost_faces = frame->triangle_count < frame->face_count;
     const size_t size = (size_t)frame->vertex_count * VERTEX_BYTES +
                         (size_t)frame->triangle_count * (CORNERS_BYTES + (has_lost_faces ? 4U : 0U));
+    cs_buffer_print(out, FIRST_LINES);
+    put_swings(view->scene, out);
     cs_buffer_print(out, HEADER, frame->vertex_count, frame->triangle_count,
                     has_lost_faces ? "property int face\n" : "");
     uint8_t *at = (uint8_t *)cs_buffer_room(out, size);
@@ -71,7 +86,7 @@ cs_status cs_encode_ply(const cs_frame_view *view, cs_buffer *out, cs_error *err
 cs_status cs_encode_balls(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
     const cs_frame *frame = view->frame;
     const size_t size = (size_t)frame->ball_count * 7 * sizeof(float);
-    cs_buffer_print(out, MOTION_HEADER "property float radius\nend_header\n", frame->ball_count);
+    cs_buffer_print(out, FIRST_LINES MOTION_HEADER "property float radius\nend_header\n", frame->ball_count);
     uint8_t *at = (uint8_t *)cs_buffer_room(out, size);
     if (!at) {
         return cs_out_of_memory(error);

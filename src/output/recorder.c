@@ -1,173 +1,252 @@
-/* Writes a run's folder. */
-#include "base/environment.h"
-#include "output/files.h"
-#include "output/formats.h"
-#include "output/manifest.h"
-#include "sim/world.h"
+#include "output/recorder.h"
 
-#include <limits.h>
-#include <stdio.h>
+#include "base/environment.h"
+#include "output/props.h"
+#include "output/spool.h"
+
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static cs_encoder *const encoders[CS_FORMAT_COUNT] = {
-    [CS_FORMAT_OBJ] = cs_encode_obj, [CS_FORMAT_PLY] = cs_encode_ply, [CS_FORMAT_PNG] = cs_encode_png};
-
-typedef struct {
-    char text[PATH_MAX + 128];
-} path;
-
-struct cs_recorder {
-    cs_arena arena;
-    cs_world *world;
-    const char *folder;
-    cs_renderer *renderer; /* NULL if no format needs pictures */
-    cs_buffer buffer;
-    cs_log metrics, timing, probes;
-    cs_written planned;
-    int last_recorded, last_with_files; /* frames; -1 for none */
-};
-
-static bool writes(const cs_recorder *r, int format) {
-    return r->planned.formats >> format & 1;
+static cs_buffer *emptied(cs_buffer *buffer) {
+    buffer->size = 0;
+    return buffer;
 }
 
-static path path_of(const cs_recorder *r, const char *name, const char *name_within) {
-    path joined;
-    snprintf(joined.text, sizeof joined.text, "%s/%s%s%s", r->folder, name, name_within ? "/" : "",
-             name_within ? name_within : "");
-    return joined;
+static bool spools(const cs_recorder *r) {
+    return r->planned.formats >> CS_FRAME_FORMATS != 0;
 }
 
-static cs_buffer *emptied_buffer(cs_recorder *r) {
-    r->buffer.size = 0;
-    return &r->buffer;
-}
-
+/* With memory of its own, so that it can still say that the recorder's has run out. */
 static cs_status write_manifest(cs_recorder *r, cs_run_status status, cs_error *error) {
     cs_written written = r->planned;
     if (status != CS_RUN_RUNNING) {
-        written.last_frame = r->last_with_files;
+        written.last_frame = r->mark.last_with_files;
     }
-    cs_encode_manifest(r->world, status, cs_max_int(r->last_recorded, 0), written, emptied_buffer(r));
-    return cs_write_whole_file(path_of(r, CS_MANIFEST_FILE, NULL).text, &r->buffer, error);
+    const cs_path path = cs_recorder_path(r, CS_MANIFEST_FILE);
+    cs_draft draft;
+    cs_draft_open(&draft, path.text);
+    cs_encode_manifest(r->world, status, cs_max_int(r->mark.last_recorded, 0), written, &draft.pending);
+    return cs_draft_close(&draft, CS_OK, error);
 }
 
-/* Its header is in the buffer. */
-static cs_status open_log(cs_recorder *r, cs_log *log, const char *name, cs_error *error) {
-    const char *kept = cs_arena_format(&r->arena, "%s", path_of(r, name, NULL).text);
-    CS_TRY(kept ? cs_log_open(log, kept, error) : cs_out_of_memory(error));
-    return cs_log_append(log, &r->buffer, error);
+/* ---- Starting ---- */
+
+/* With no frame, the header. */
+static void encode_rows(int log, const cs_frame *frame, double write_ms, double render_ms, cs_buffer *out) {
+    if (log == CS_METRICS_LOG) {
+        cs_encode_metrics(frame, out);
+    } else if (log == CS_TIMING_LOG) {
+        cs_encode_timing(frame, write_ms, render_ms, out);
+    } else if (log == CS_PROBES_LOG) {
+        cs_encode_probes(frame, out);
+    }
 }
 
 static cs_status open_logs(cs_recorder *r, cs_error *error) {
-    cs_encode_metrics(NULL, emptied_buffer(r));
-    CS_TRY(open_log(r, &r->metrics, CS_METRICS_FILE, error));
-    cs_encode_timing(NULL, 0, 0, emptied_buffer(r));
-    CS_TRY(open_log(r, &r->timing, CS_TIMING_FILE, error));
-    cs_encode_probes(NULL, emptied_buffer(r));
-    return r->planned.has_probes ? open_log(r, &r->probes, CS_PROBES_FILE, error) : CS_OK;
+    const char *const names[] = {CS_METRICS_FILE, CS_TIMING_FILE,
+                                 r->planned.has_probes ? CS_PROBES_FILE : NULL,
+                                 spools(r) ? CS_SPOOL_FILE : NULL};
+    for (int i = 0; i < CS_LOG_COUNT; i++) {
+        CS_TRY(names[i]
+                   ? cs_log_open(&r->logs[i], cs_recorder_path(r, names[i]).text, r->mark.log_sizes[i], error)
+                   : CS_OK);
+        if (names[i] && r->logs[i].size == 0) {
+            encode_rows(i, NULL, 0, 0, emptied(&r->buffer));
+            CS_TRY(cs_log_append(&r->logs[i], &r->buffer, error));
+        }
+        r->mark.log_sizes[i] = r->logs[i].size;
+    }
+    return CS_OK;
+}
+
+static cs_status write_props(cs_recorder *r, cs_error *error) {
+    const cs_surface *s = &r->world->surface;
+    cs_encode_props(r->world->def,
+                    (cs_props){s->triangle_count, s->uv_count, s->uvs, s->corner_uvs, r->world->textures,
+                               r->world->figures},
+                    emptied(&r->buffer));
+    return cs_write_whole_file(cs_recorder_path(r, CS_PROPS_FILE).text, &r->buffer, error);
 }
 
 /* run.json goes first and says what may follow, so that the next run can clear up after this one is killed.
  */
-static cs_status open_folder(cs_recorder *r, const char *folder, cs_error *error) {
-    if (folder[0] == '\0' || strlen(folder) >= PATH_MAX) {
-        return cs_refuse(error, "the output folder's name is empty, or longer than %d bytes", PATH_MAX - 1);
-    }
-    r->folder = cs_arena_format(&r->arena, "%s", folder);
-    if (!r->folder) {
-        return cs_out_of_memory(error);
-    }
-    if (writes(r, CS_FORMAT_PNG)) {
-        CS_TRY(cs_renderer_create(r->world->def, r->world->figures, r->world->options.threads, &r->renderer,
-                                  error));
-    }
-    CS_TRY(cs_make_folder(folder, error));
-    CS_TRY(cs_remove_earlier_run(folder, error));
+static cs_status open_files(cs_recorder *r, cs_error *error) {
     CS_TRY(write_manifest(r, CS_RUN_RUNNING, error));
-    for (int f = 0; f < CS_FORMAT_COUNT; f++) {
-        if (writes(r, f)) {
-            CS_TRY(cs_make_folder(path_of(r, cs_format_names[f], NULL).text, error));
-        }
+    for (int series = 0; series < CS_SERIES_COUNT; series++) {
+        CS_TRY(cs_has_series(r->planned, series)
+                   ? cs_make_folder(cs_recorder_path(r, cs_series_name(series)).text, error)
+                   : CS_OK);
     }
-    CS_TRY(r->planned.has_balls ? cs_make_folder(path_of(r, CS_BALLS_FOLDER, NULL).text, error) : CS_OK);
+
     return open_logs(r, error);
 }
 
-cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **out, cs_error *error) {
-    *out = NULL;
-    cs_recorder *r = malloc(sizeof *r);
+static cs_status take_folder(cs_recorder *r, cs_manifest *earlier, cs_error *error) {
+    const cs_world *world = r->world;
+    if (r->folder.text[0] == '\0' || strlen(r->folder.text) >= PATH_MAX - 64) {
+        return cs_refuse(error, "the output folder's name is empty, or longer than %d bytes", PATH_MAX - 65);
+    }
+    CS_TRY(cs_check_glb_size(world, error));
+    if (r->planned.formats & (CS_SHADED_FORMATS | CS_SURVEY_FORMATS)) {
+        CS_TRY(cs_renderer_create((cs_studio){world->def, world->figures, world->textures},
+                                  r->planned.formats, world->options.threads, &r->renderer, error));
+    }
+    CS_TRY(cs_make_folder(r->folder.text, error));
+    CS_TRY(cs_lock_folder(r->folder.text, false, &r->lock, error));
+    return cs_manifest_read(r->folder.text, earlier, error);
+}
+
+static void recall_messages(const cJSON *list, cs_warnings *messages) {
+    messages->count = 0;
+    for (const cJSON *item = list ? list->child : NULL; item && cJSON_IsString(item); item = item->next) {
+        cs_warn(messages, "%s", item->valuestring);
+    }
+}
+
+/* `is_done` is NULL for a run that starts afresh. */
+static cs_status take_over(cs_recorder *r, const cs_manifest *earlier, bool *is_done, cs_error *error) {
+    if (!earlier->json) {
+        return CS_OK;
+    }
+    if (is_done && cs_match_fingerprint(r->world, earlier->fingerprint, error) != CS_OK) {
+        cs_error_prefix(error, "%s: cannot resume this run", r->folder.text);
+        return CS_INVALID_INPUT;
+    }
+    const int frames = r->world->def->frames;
+    if (is_done && earlier->frames > frames) {
+        return cs_refuse(error,
+                         "%s: cannot resume this run: it has reached frame %d, past the scene's last, %d",
+                         r->folder.text, earlier->frames, frames);
+    }
+    if (is_done && (earlier->status == CS_RUN_AT_REST ||
+                    (earlier->status == CS_RUN_COMPLETE && earlier->frames == frames))) {
+        *is_done = true;
+        recall_messages(cJSON_GetObjectItem(earlier->json, "warnings"), &r->world->warnings);
+        recall_messages(cJSON_GetObjectItem(earlier->json, "unmet"), &r->world->unmet);
+        return CS_OK;
+    }
+    if (!is_done || access(cs_recorder_path(r, CS_CHECKPOINT_FILE).text, F_OK) != 0) {
+        return cs_remove_run(r->folder.text, earlier->written, error);
+    }
+    CS_TRY(cs_checkpoint_read(r, error));
+    return cs_remove_frames(r->folder.text, earlier->written, r->mark.last_recorded + 1, error);
+}
+
+static cs_status create(cs_world *world, const char *folder, bool *is_done, cs_recorder **out,
+                        cs_error *error) {
+    const cs_output_def *def = &world->def->output;
+    cs_recorder *r = *out = malloc(sizeof *r);
     if (!r) {
         return cs_out_of_memory(error);
     }
     *r = (cs_recorder){.world = world,
+                       .folder = cs_path_of("%s", folder),
+                       .lock = -1,
                        .buffer.arena = &r->arena,
-                       .metrics = CS_CLOSED_LOG,
-                       .timing = CS_CLOSED_LOG,
-                       .probes = CS_CLOSED_LOG,
-                       .planned = {world->def->output.formats, world->def->output.every, world->def->frames,
-                                   world->balls.count > 0, world->def->output.probes.count > 0},
-                       .last_recorded = -1,
-                       .last_with_files = -1};
+                       .picture.arena = &r->arena,
+                       .logs = {CS_CLOSED_LOG, CS_CLOSED_LOG, CS_CLOSED_LOG, CS_CLOSED_LOG},
+                       .planned = {def->formats, def->every, world->def->frames, def->first_frame, def->gzip,
+                                   world->balls.count > 0, def->probes.count > 0},
+                       .mark = {.last_recorded = -1, .last_with_files = -1}};
     const cs_environment callers = cs_environment_enter();
-    const cs_status status = open_folder(r, folder, error);
+    cs_manifest earlier = {0};
+    cs_status status = take_folder(r, &earlier, error);
+    status = status == CS_OK ? take_over(r, &earlier, is_done, error) : status;
+    status = status == CS_OK && !(is_done && *is_done) ? open_files(r, error) : status;
+    cJSON_Delete(earlier.json);
     cs_environment_leave(&callers);
-    if (status != CS_OK) {
+    r->mark_before = r->mark;
+    if (status != CS_OK || (is_done && *is_done)) {
         cs_recorder_destroy(r);
-        return status;
+        *out = NULL;
     }
-    *out = r;
-    return CS_OK;
+    return status;
 }
 
-static cs_status write_format(cs_recorder *r, const cs_frame_view *view, cs_encoder *encode, const char *to,
-                              cs_error *error) {
-    CS_TRY(encode(view, emptied_buffer(r), error));
-    return cs_write_whole_file(to, &r->buffer, error);
+cs_status cs_recorder_create(cs_world *world, const char *folder, cs_recorder **out, cs_error *error) {
+    return create(world, folder, NULL, out, error);
+}
+
+cs_status cs_recorder_resume(cs_world *world, const char *folder, cs_recorder **out, cs_error *error) {
+    bool is_done = false;
+    return create(world, folder, &is_done, out, error);
+}
+
+/* ---- Frames ---- */
+
+static cs_status write_series(cs_recorder *r, const cs_frame_view *view, int series, cs_error *error) {
+    if (series == CS_BALLS_SERIES) {
+        CS_TRY(cs_encode_balls(view, emptied(&r->buffer), error));
+    } else if (series != CS_FORMAT_PNG) {
+        CS_TRY(cs_encode_frame((cs_format)series, view, emptied(&r->buffer), error));
+    }
+    return cs_write_whole_file(cs_frame_path(r->folder.text, r->planned, series, view->frame->number).text,
+                               series == CS_FORMAT_PNG ? &r->picture : &r->buffer, error);
 }
 
 static cs_status write_frame_files(cs_recorder *r, const cs_frame *frame, double *render_ms,
                                    cs_error *error) {
     cs_frame_view view = {.scene = r->world->def, .frame = frame};
     if (r->renderer) {
-        const double start = cs_milliseconds();
-        CS_TRY(cs_renderer_draw(r->renderer, frame, &view.picture, error));
-        *render_ms = cs_milliseconds() - start;
+        double mark = cs_milliseconds();
+        cs_list_workings(&r->arena, r->world, &r->workings);
+        CS_TRY(r->arena.failed ? cs_out_of_memory(error)
+                               : cs_renderer_draw(r->renderer, frame, r->workings, &view.pictures, error));
+        CS_TRY(view.pictures.shaded.pixels
+                   ? cs_encode_frame(CS_FORMAT_PNG, &view, emptied(&r->picture), error)
+                   : CS_OK);
+        cs_charge(render_ms, &mark);
     }
-    r->last_with_files = frame->number;
-    for (int f = 0; f < CS_FORMAT_COUNT; f++) {
-        if (writes(r, f)) {
-            const char *name = cs_format_names[f];
-            CS_TRY(write_format(r, &view, encoders[f],
-                                path_of(r, name, cs_name_frame(frame->number, name).text).text, error));
-        }
+    r->mark.last_with_files = frame->number;
+    for (int series = 0; series < CS_SERIES_COUNT; series++) {
+        CS_TRY(cs_has_series(r->planned, series) ? write_series(r, &view, series, error) : CS_OK);
     }
-    const path balls = path_of(r, CS_BALLS_FOLDER, cs_name_frame(frame->number, "ply").text);
-    return r->planned.has_balls ? write_format(r, &view, cs_encode_balls, balls.text, error) : CS_OK;
+    CS_TRY(frame->number == 0 && cs_has_series(r->planned, CS_FORMAT_PLY) ? write_props(r, error) : CS_OK);
+    if (spools(r)) {
+        const cs_bytes picture = {r->picture.data,
+                                  r->planned.formats >> CS_FORMAT_APNG & 1 ? r->picture.size : 0};
+        cs_encode_spooled(r->world, picture, &r->spooled_topology, emptied(&r->buffer));
+        CS_TRY(cs_log_append(&r->logs[CS_SPOOL_LOG], &r->buffer, error));
+        r->mark.spooled++;
+    }
+    return CS_OK;
 }
 
 /* A frame's row comes after its files, so a reader that sees the row can open them. */
 static cs_status write_frame(cs_recorder *r, cs_error *error) {
-    const cs_frame *frame = cs_world_frame(r->world);
-    if (frame->number < 0 || frame->number == r->last_recorded) {
+    static const int order[] = {CS_PROBES_LOG, CS_METRICS_LOG, CS_TIMING_LOG};
+    const cs_description *scene = r->world->def;
+    const int number = r->world->clock.frame;
+    if (number < 0 || number == r->mark.last_recorded) {
         return CS_OK;
     }
+    cs_frame renumbered = *cs_world_frame(r->world);
     const double start = cs_milliseconds();
     double render_ms = 0;
-    if (frame->number % r->planned.every == 0 || frame->number == r->planned.last_frame ||
-        cs_world_at_rest(r->world)) {
-        CS_TRY(write_frame_files(r, frame, &render_ms, error));
+    r->mark_before = r->mark;
+    if (number == 0 && scene->solver.preroll > 0) { /* only now is the camera known */
+        CS_TRY(write_manifest(r, CS_RUN_RUNNING, error));
     }
-    if (r->planned.has_probes) {
-        cs_encode_probes(frame, emptied_buffer(r));
-        CS_TRY(cs_log_append(&r->probes, &r->buffer, error));
+    if (number % r->planned.every == 0 || number == r->planned.last_frame || cs_world_at_rest(r->world)) {
+        CS_TRY(write_frame_files(r, &renumbered, &render_ms, error));
     }
-    cs_encode_metrics(frame, emptied_buffer(r));
-    CS_TRY(cs_log_append(&r->metrics, &r->buffer, error));
-    r->last_recorded = frame->number;
-    cs_encode_timing(frame, cs_milliseconds() - start - render_ms, render_ms, emptied_buffer(r));
-    return cs_log_append(&r->timing, &r->buffer, error);
+    renumbered.number += r->planned.first_frame;
+    for (int i = 0; i < CS_COUNT(order); i++) {
+        if (r->logs[order[i]].descriptor >= 0) {
+            encode_rows(order[i], &renumbered, cs_milliseconds() - start - render_ms, render_ms,
+                        emptied(&r->buffer));
+            CS_TRY(cs_log_append(&r->logs[order[i]], &r->buffer, error));
+        }
+    }
+    for (int i = 0; i < CS_LOG_COUNT; i++) {
+        r->mark.log_sizes[i] = r->logs[i].size;
+    }
+    r->mark.last_recorded = number;
+    const int every = scene->output.checkpoint_every;
+    return every > 0 && ((number > 0 && number % every == 0) || cs_world_finished(r->world))
+               ? cs_checkpoint_write(r, error)
+               : CS_OK;
 }
 
 cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error) {
@@ -177,22 +256,41 @@ cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error) {
     return status;
 }
 
-static cs_status write_last_files(cs_recorder *r, cs_error *error) {
+/* ---- Ending ---- */
+
+static cs_status write_last_files(cs_recorder *r, cs_run_status status, cs_error *error) {
     const cs_frame_view view = {.scene = r->world->def, .frame = cs_world_frame(r->world)};
-    if (writes(r, CS_FORMAT_OBJ)) {
-        CS_TRY(write_format(r, &view, cs_encode_obj, path_of(r, CS_FINAL_FILE, NULL).text, error));
+    CS_TRY(status == CS_RUN_INTERRUPTED ? cs_checkpoint_write(r, error) : CS_OK);
+    if (cs_has_series(r->planned, CS_FORMAT_OBJ) && r->mark.last_recorded >= 0) {
+        CS_TRY(cs_encode_obj(&view, emptied(&r->buffer), error));
+        CS_TRY(cs_write_whole_file(cs_recorder_path(r, CS_FINAL_FILE).text, &r->buffer, error));
     }
-    CS_TRY(cs_log_close(&r->metrics, error));
-    CS_TRY(cs_log_close(&r->probes, error));
-    return cs_log_close(&r->timing, error);
+    for (int i = 0; i < CS_LOG_COUNT; i++) {
+        CS_TRY(cs_log_close(&r->logs[i], error));
+    }
+    const bool is_over =
+        status == CS_RUN_COMPLETE || status == CS_RUN_AT_REST || r->world->status == CS_DIVERGED;
+    return is_over && r->mark.spooled > 0
+               ? cs_write_animations(r->world, r->folder.text, r->mark.spooled, error)
+               : CS_OK;
+}
+
+/* Unless the scene asks for checkpoints, a finished run keeps none. They go before run.json says that it is
+ * finished, or a kill in between would leave them for good. */
+static cs_status finish(cs_recorder *r, cs_run_status status, cs_error *error) {
+    CS_TRY(write_last_files(r, status, error));
+    if ((status == CS_RUN_COMPLETE || status == CS_RUN_AT_REST) &&
+        r->world->def->output.checkpoint_every < 0) {
+        CS_TRY(cs_remove_file(cs_recorder_path(r, CS_CHECKPOINT_FILE).text, error));
+        CS_TRY(cs_remove_file(cs_recorder_path(r, CS_SPOOL_FILE).text, error));
+    }
+    return write_manifest(r, status, error);
 }
 
 cs_status cs_recorder_finish(cs_recorder *recorder, cs_run_status status, cs_error *error) {
     const cs_environment callers = cs_environment_enter();
-    cs_status result = write_last_files(recorder, error);
-    if (result == CS_OK) {
-        result = write_manifest(recorder, status, error);
-    } else {
+    const cs_status result = finish(recorder, status, error);
+    if (result != CS_OK) {
         write_manifest(recorder, CS_RUN_FAILED, NULL);
     }
     cs_environment_leave(&callers);
@@ -201,9 +299,12 @@ cs_status cs_recorder_finish(cs_recorder *recorder, cs_run_status status, cs_err
 
 void cs_recorder_destroy(cs_recorder *recorder) {
     if (recorder) {
-        cs_log_close(&recorder->metrics, NULL);
-        cs_log_close(&recorder->probes, NULL);
-        cs_log_close(&recorder->timing, NULL);
+        for (int i = 0; i < CS_LOG_COUNT; i++) {
+            cs_log_close(&recorder->logs[i], NULL);
+        }
+        if (recorder->lock >= 0) {
+            close(recorder->lock);
+        }
         cs_renderer_destroy(recorder->renderer);
         cs_arena_release(&recorder->arena);
         free(recorder);

@@ -65,20 +65,20 @@ static void add_figure(cs_stage *stage, const cs_figure *figure, cs_pose pose, d
          c += 3) {
         cs_stage_add_triangle(stage, first + c[0], first + c[1], first + c[2], finish);
     }
-    cs_stage_smooth(stage, first_triangle);
+    cs_stage_smooth(stage, first, first_triangle);
 }
 
-void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, const cs_figure *figure,
-                           double time) {
+void cs_stage_add_collider(cs_stage *stage, int index, double time) {
+    const cs_collider_def *collider = &stage->studio.scene->colliders.items[index];
     const cs_solid solid = cs_solid_of(collider);
     const cs_pose pose = cs_motion_pose(collider->motion, time);
     if (collider->type == CS_COLLIDER_PLANE) {
         add_plane(stage, &solid.faces[0], pose, collider->color);
         return;
     }
-    const int finish = cs_stage_add_finish(stage, collider->color, true);
+    const int finish = cs_stage_add_finish(stage, collider->color, -1);
     if (collider->type == CS_COLLIDER_MESH) {
-        add_figure(stage, figure, pose, time, finish);
+        add_figure(stage, &stage->studio.figures[index], pose, time, finish);
     } else if (solid.face_count == 0) {
         add_capsule(stage, cs_pose_apply(pose, solid.origin), cs_rotate(pose.rotation, solid.axis),
                     solid.radius, 16, finish);
@@ -89,7 +89,8 @@ void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, con
 }
 
 /* A ball has as many rings as its size in the picture needs. */
-void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_frame *frame) {
+void cs_stage_add_balls(cs_stage *stage, const cs_frame *frame) {
+    const cs_description *scene = stage->studio.scene;
     for (int ball = 0, index = 0; ball < frame->ball_count; ball++, index++) {
         index = ball > 0 && frame->ball_group[ball] == frame->ball_group[ball - 1] ? index : 0;
         const double *p = &frame->ball_positions[3 * ball];
@@ -99,6 +100,6 @@ void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_f
         add_capsule(stage, center, (cs_vec3){0, 0, 0}, frame->ball_radii[ball],
                     (int)cs_clamp(1.5 * sqrt(pixels), 2, 16),
                     cs_stage_add_finish(
-                        stage, cs_each(scene->particles.items[frame->ball_group[ball]].color, index), true));
+                        stage, cs_each(scene->particles.items[frame->ball_group[ball]].color, index), -1));
     }
 }

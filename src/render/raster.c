@@ -5,7 +5,7 @@ static double near_plane(const cs_stage *stage) {
 }
 
 static cs_vec3 corner_of(const cs_stage *stage, int triangle, int corner) {
-    return stage->vertices.items[stage->triangles.items[triangle].corners[corner % 3]].position;
+    return cs_stage_corner(stage, triangle, corner % 3)->position;
 }
 
 static cs_vec3 projected(const cs_camera *camera, cs_vec3 p) {
@@ -32,11 +32,83 @@ cs_pixel_box cs_raster_bounds(const cs_stage *stage, int triangle) {
         (int)cs_clamp(box.max.x + 1, 0, camera->width), (int)cs_clamp(box.max.y + 1, 0, camera->height)};
 }
 
-void cs_raster_clear(cs_tile *tile) {
-    const int side = CS_TILE_PIXELS * tile->grid;
-    for (int i = 0; i < side * side; i++) {
-        tile->nearness[i] = 0;
-        tile->triangle[i] = CS_NOTHING;
+cs_sampling cs_sampling_of(int count) {
+    cs_sampling sampling = {.count = count, .groups = (count + 3) / 4};
+    /* A lattice: rows advance by about the count's root, in a step that visits them all. */
+    int stride = (int)sqrt(count);
+    for (bool repeats = true; repeats;) {
+        stride++;
+        repeats = false;
+        for (int i = 1; i < count; i++) {
+            repeats = repeats || i * stride % count == 0;
+        }
+    }
+    for (int i = 0; i < 4 * sampling.groups; i++) {
+        const int row =
+            count == 4 ? (0x2031 >> 4 * i & 3) : i * stride % count; /* of four, no lattice is even */
+        sampling.x[i / 4][i % 4] = ((float)(i % count) + 0.5f) / (float)count;
+        sampling.y[i / 4][i % 4] = ((float)row + 0.5f) / (float)count;
+    }
+    return sampling;
+}
+
+/* A ray's dot product with a vector, over a tile's own pixel coordinates. */
+typedef struct {
+    float per_x, per_y, at_corner;
+} slope;
+
+static slope slope_of(const cs_tile *tile, const cs_camera *camera, cs_vec3 vector) {
+    return (slope){(float)(vector.x / camera->focal_length), (float)(-vector.y / camera->focal_length),
+                   (float)cs_dot(vector, cs_view_ray(camera, tile->pixels.left, tile->pixels.top))};
+}
+
+static cs_four_floats value_at(slope s, cs_four_floats x, cs_four_floats y) {
+    return s.per_x * x + (s.per_y * y + s.at_corner);
+}
+
+/* Draws over the samples at which all three sides are 0 or more. */
+static void fill(cs_tile *tile, cs_pixel_box box, const slope sides[3], slope depth, float nearest,
+                 int seen) {
+    const cs_pixel_box own = tile->pixels;
+    const int groups = tile->sampling->groups;
+    const int left = cs_max_int(box.left, own.left) - own.left,
+              right = cs_min_int(box.right, own.right) - own.left;
+    const slope a = sides[0], b = sides[1], c = sides[2];
+    for (int row = cs_max_int(box.top, own.top) - own.top; row < cs_min_int(box.bottom, own.bottom) - own.top;
+         row++) {
+        for (int group = 0; group < groups; group++) {
+            const cs_four_floats y = tile->sampling->y[group] + (float)row, within = tile->sampling->x[group];
+            for (int column = left; column < right; column++) {
+                const int at = (row * CS_TILE_PIXELS + column) * groups + group;
+                const cs_four_floats x = within + (float)column, nearness = value_at(depth, x, y);
+                const cs_four_ints wins = (value_at(a, x, y) >= 0) & (value_at(b, x, y) >= 0) &
+                                          (value_at(c, x, y) >= 0) & (nearness <= nearest) &
+                                          (nearness > tile->nearness[at]);
+                tile->nearness[at] = (cs_four_floats)(((cs_four_ints)nearness & wins) |
+                                                      ((cs_four_ints)tile->nearness[at] & ~wins));
+                tile->seen[at] = (seen & wins) | (tile->seen[at] & ~wins);
+            }
+        }
+    }
+}
+
+/* Solids are drawn this much further away, so that cloth of no thickness still shows on them. */
+static const double SETBACK = 1.0003;
+
+void cs_raster_clear(cs_tile *tile, const cs_stage *stage) {
+    for (int i = 0; i < CS_TILE_PIXELS * CS_TILE_PIXELS * tile->sampling->groups; i++) {
+        tile->nearness[i] = (cs_four_floats){0, 0, 0, 0};
+        tile->seen[i] = (cs_four_ints){CS_NOTHING, CS_NOTHING, CS_NOTHING, CS_NOTHING};
+    }
+    const slope everywhere[3] = {{0, 0, 0}};
+    for (int i = 0; i < stage->planes.count; i++) {
+        const cs_stage_plane *plane = &stage->planes.items[i];
+        const double height = -cs_dot(plane->point, plane->normal);
+        if (height > 1e-12) {
+            fill(tile, tile->pixels, everywhere,
+                 slope_of(tile, &stage->camera, cs_scale(plane->normal, -1 / (height * SETBACK))), INFINITY,
+                 cs_plane_seen(i));
+        }
     }
 }
 
@@ -63,44 +135,40 @@ static edge_planes planes_of(const cs_stage *stage, int triangle) {
 }
 
 void cs_raster_draw(cs_tile *tile, const cs_stage *stage, int triangle, cs_pixel_box bounds) {
-    /* A flat facet of cloth cuts a little into a round solid. Drawing solids this much further away hides
-     * that. */
-    const double solid_setback = 1.003;
     const edge_planes planes = planes_of(stage, triangle);
     if (!(planes.volume > 0)) {
         return;
     }
-    const bool is_solid = stage->finishes.items[stage->triangles.items[triangle].finish].is_solid;
-    const double to_nearness = 1 / (planes.volume * (is_solid ? solid_setback : 1)),
-                 nearest = 1 / near_plane(stage);
-    const cs_pixel_box own = tile->pixels;
-    const int grid = tile->grid;
-    const int left = (cs_max_int(bounds.left, own.left) - own.left) * grid,
-              right = (cs_min_int(bounds.right, own.right) - own.left) * grid;
-    const int top = (cs_max_int(bounds.top, own.top) - own.top) * grid,
-              bottom = (cs_min_int(bounds.bottom, own.bottom) - own.top) * grid;
-    const cs_vec3 first = cs_view_ray(&stage->camera, own.left + 0.5 / grid, own.top + 0.5 / grid);
-    const double pitch = 1 / (grid * stage->camera.focal_length);
-    for (int y = top; y < bottom; y++) {
-        for (int x = left; x < right; x++) {
-            const cs_vec3 ray = {first.x + x * pitch, first.y - y * pitch, 1};
-            const double a = cs_dot(planes.edges[0], ray), b = cs_dot(planes.edges[1], ray),
-                         c = cs_dot(planes.edges[2], ray);
-            const double nearness = (a + b + c) * to_nearness;
-            const int sample = y * CS_TILE_PIXELS * grid + x;
-            if (a >= 0 && b >= 0 && c >= 0 && nearness <= nearest &&
-                (float)nearness > tile->nearness[sample]) {
-                tile->nearness[sample] = (float)nearness;
-                tile->triangle[sample] = triangle;
-            }
-        }
+    slope sides[3];
+    for (int k = 0; k < 3; k++) {
+        sides[k] = slope_of(tile, &stage->camera, planes.edges[k]);
     }
+    const double scale = 1 / (planes.volume * (cs_stage_finish(stage, triangle)->cloth < 0 ? SETBACK : 1));
+    const cs_vec3 sum = cs_add(cs_add(planes.edges[0], planes.edges[1]), planes.edges[2]);
+    fill(tile, bounds, sides, slope_of(tile, &stage->camera, cs_scale(sum, scale)),
+         (float)(1 / near_plane(stage)), triangle);
 }
 
-cs_vec3 cs_raster_weights(const cs_stage *stage, int triangle, cs_vec3 ray) {
-    const edge_planes planes = planes_of(stage, triangle);
+cs_hit cs_raster_hit(const cs_stage *stage, int seen, cs_vec3 ray) {
+    if (seen < CS_NOTHING) {
+        const cs_stage_plane *plane = &stage->planes.items[cs_plane_seen(seen)];
+        return (cs_hit){.position = cs_scale(ray, cs_dot(plane->point, plane->normal) /
+                                                      cs_min(cs_dot(ray, plane->normal), -1e-9))};
+    }
+    const edge_planes planes = planes_of(stage, seen);
     const cs_vec3 weights = {cs_max(cs_dot(planes.edges[0], ray), 0), cs_max(cs_dot(planes.edges[1], ray), 0),
                              cs_max(cs_dot(planes.edges[2], ray), 0)};
-    const double sum = weights.x + weights.y + weights.z;
-    return sum > 0 ? cs_scale(weights, 1 / sum) : (cs_vec3){1, 0, 0};
+    const double sum = weights.x + weights.y + weights.z, focal = stage->camera.focal_length;
+    cs_hit hit = {.weights = sum > 0 ? cs_scale(weights, 1 / sum) : (cs_vec3){1, 0, 0},
+                  .edge_pixels = INFINITY};
+    for (int k = 0; k < 3; k++) {
+        hit.position = cs_add_scaled(hit.position, corner_of(stage, seen, k), cs_axis(hit.weights, k));
+    }
+    for (int k = 0; k < 3 && stage->view == CS_VIEW_WIREFRAME; k++) {
+        const cs_vec3 edge = planes.edges[k];
+        hit.edge_pixels =
+            cs_min(focal * cs_axis(weights, k) / sqrt(edge.x * edge.x + edge.y * edge.y), hit.edge_pixels);
+    }
+    hit.pixels = planes.volume * focal * focal / (2 * hit.position.z * hit.position.z * hit.position.z);
+    return hit;
 }

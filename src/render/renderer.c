@@ -1,59 +1,76 @@
 /* Sorts triangles into tiles, and draws the tiles on all threads. */
 #include "render/renderer.h"
 
-#include "base/pool.h"
-#include "render/color.h"
+#include "render/legend.h"
 #include "render/raster.h"
 #include "render/shading.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
-
-typedef CS_LIST(int) bin;
 
 struct cs_renderer {
     cs_arena arena;
-    const cs_description *scene;
     cs_pool *pool;
-    cs_stage stage;
-    cs_image image;
+    cs_lit_stage lit;
+    cs_pictures pictures; /* those that are not wanted have no pixels */
+    cs_sampling samples, centre;
     int tiles_across, tile_count;
-    bin *bins;            /* of each tile, its triangles in rising order */
+    cs_indices *bins;     /* of each tile, its triangles in rising order */
     cs_pixel_box *bounds; /* of each triangle */
     cs_tile *tiles;       /* one for each worker to draw in */
-    atomic_int next_tile;
     cs_srgb_encoder encoder;
 };
 
-static bool allocate(cs_renderer *r) {
-    const int grid = (int)ceil(sqrt(r->scene->render.samples)), side = CS_TILE_PIXELS * grid;
-    r->image.pixels = cs_new(&r->arena, uint8_t, (ptrdiff_t)3 * r->image.width * r->image.height);
-    r->bins = cs_new(&r->arena, bin, r->tile_count);
+static cs_image new_image(cs_renderer *r, int channels, bool is_deep) {
+    const int *size = r->lit.stage.studio.scene->render.size;
+    cs_image image = {size[0], size[1], channels, is_deep, NULL};
+    image.pixels = cs_new(&r->arena, uint8_t, image.height * cs_image_row_bytes(&image));
+    return image;
+}
+
+static bool allocate(cs_renderer *r, unsigned formats) {
+    cs_stage *stage = &r->lit.stage;
+    const cs_description *scene = stage->studio.scene;
+    if (formats & CS_SHADED_FORMATS) {
+        r->pictures.shaded = new_image(r, scene->render.background.x < 0 ? 4 : 3, false);
+    }
+    if (formats & CS_SURVEY_FORMATS) {
+        r->pictures.depth = new_image(r, 1, true);
+        r->pictures.mask = new_image(r, 1, scene->cloths.count > UINT8_MAX);
+    }
+    r->bins = cs_new(&r->arena, cs_indices, r->tile_count);
     r->tiles = cs_new(&r->arena, cs_tile, cs_pool_size(r->pool));
+    const int groups = CS_TILE_PIXELS * CS_TILE_PIXELS * r->samples.groups;
     for (int i = 0; r->tiles && i < cs_pool_size(r->pool); i++) {
-        r->tiles[i] = (cs_tile){.grid = grid,
-                                .nearness = cs_new(&r->arena, float, side *side),
-                                .triangle = cs_new(&r->arena, int, side *side)};
+        r->tiles[i] = (cs_tile){.nearness = cs_new(&r->arena, cs_four_floats, groups),
+                                .seen = cs_new(&r->arena, cs_four_ints, groups)};
+    }
+    stage->mipmaps = cs_new(&r->arena, cs_mipmap, scene->cloths.count);
+    for (int c = 0; !r->arena.failed && c < scene->cloths.count; c++) {
+        if (stage->studio.textures[c].image.pixels) {
+            cs_mipmap_build(&r->arena, &stage->studio.textures[c].image,
+                            scene->cloths.items[c].material.color, &stage->mipmaps[c]);
+        }
     }
     return !r->arena.failed;
 }
 
-cs_status cs_renderer_create(const cs_description *scene, const cs_figure *figures, int threads,
-                             cs_renderer **out, cs_error *error) {
+cs_status cs_renderer_create(cs_studio studio, unsigned formats, int threads, cs_renderer **out,
+                             cs_error *error) {
     enum { TILES_WORTH_A_THREAD = 16 };
     *out = NULL;
     cs_renderer *r = calloc(1, sizeof *r);
     if (!r) {
         return cs_out_of_memory(error);
     }
-    r->scene = scene;
-    r->stage = (cs_stage){.arena = &r->arena, .figures = figures};
-    r->image = (cs_image){.width = scene->render.size[0], .height = scene->render.size[1]};
-    r->tiles_across = (r->image.width + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS;
-    r->tile_count = r->tiles_across * ((r->image.height + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS);
+    const cs_render_def *def = &studio.scene->render;
+    r->lit.stage = (cs_stage){.arena = &r->arena, .studio = studio};
+    r->samples = cs_sampling_of(def->samples);
+    r->centre = cs_sampling_of(1);
+    r->tiles_across = (def->size[0] + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS;
+    r->tile_count = r->tiles_across * ((def->size[1] + CS_TILE_PIXELS - 1) / CS_TILE_PIXELS);
     cs_srgb_encoder_fill(&r->encoder);
     cs_status status = cs_pool_create(threads, r->tile_count / TILES_WORTH_A_THREAD, &r->pool, error);
-    if (status == CS_OK && !allocate(r)) {
+    if (status == CS_OK && !allocate(r, formats)) {
         status = cs_out_of_memory(error);
     }
     if (status != CS_OK) {
@@ -65,90 +82,152 @@ cs_status cs_renderer_create(const cs_description *scene, const cs_figure *figur
 }
 
 static bool sort_into_bins(cs_renderer *r) {
+    const cs_stage *stage = &r->lit.stage;
     for (int i = 0; i < r->tile_count; i++) {
         r->bins[i].count = 0;
     }
-    if (!cs_reserve(&r->arena, r->bounds, r->stage.triangles.count)) {
+    if (!cs_reserve(&r->arena, r->bounds, stage->triangles.count)) {
         return false;
     }
-    for (int t = 0; t < r->stage.triangles.count; t++) {
-        const cs_pixel_box box = r->bounds[t] = cs_raster_bounds(&r->stage, t);
+    for (int t = 0; t < stage->triangles.count; t++) {
+        const cs_pixel_box box = r->bounds[t] = cs_raster_bounds(stage, t);
         for (int row = box.top / CS_TILE_PIXELS; box.left < box.right && row * CS_TILE_PIXELS < box.bottom;
              row++) {
             for (int column = box.left / CS_TILE_PIXELS; column * CS_TILE_PIXELS < box.right; column++) {
-                bin *list = &r->bins[row * r->tiles_across + column];
-                if (!cs_reserve(&r->arena, list->items, list->count + 1)) {
-                    return false;
-                }
-                list->items[list->count++] = t;
+                cs_append(&r->arena, r->bins[row * r->tiles_across + column], t);
             }
         }
     }
-    return true;
+    return !r->arena.failed;
 }
 
-/* The mean of a pixel's samples. A triangle is shaded at the pixel's centre, once for a row of samples that
- * see it. */
-static cs_vec3 resolve_pixel(const cs_stage *stage, const cs_tile *tile, int x, int y) {
-    const cs_vec3 ray = cs_view_ray(&stage->camera, x + 0.5, y + 0.5);
-    const cs_backdrop backdrop = cs_shade_backdrop(stage, ray);
-    const int grid = tile->grid, stride = CS_TILE_PIXELS * grid;
-    const int first = (y - tile->pixels.top) * grid * stride + (x - tile->pixels.left) * grid;
-    cs_vec3 sum = {0, 0, 0}, light = backdrop.light;
-    int shaded = CS_NOTHING;
-    for (int row = 0; row < grid; row++) {
-        for (int sample = first + row * stride; sample < first + row * stride + grid; sample++) {
-            const int seen = tile->nearness[sample] > backdrop.nearness ? tile->triangle[sample] : CS_NOTHING;
-            if (seen != shaded) {
-                light = seen == CS_NOTHING ? backdrop.light : cs_shade_triangle(stage, seen, ray);
-                shaded = seen;
-            }
-            sum = cs_add(sum, light);
+/* Two triangles with a corner in common look alike within a pixel. */
+static bool look_alike(const cs_stage *stage, int a, int b) {
+    if (a == b || a < 0 || b < 0) {
+        return a == b;
+    }
+    const cs_stage_triangle *first = &stage->triangles.items[a], *second = &stage->triangles.items[b];
+    bool touch = false;
+    for (int k = 0; k < 3; k++) {
+        touch |= first->corners[k] == second->corners[0] || first->corners[k] == second->corners[1] ||
+                 first->corners[k] == second->corners[2];
+    }
+    return touch && first->finish == second->finish;
+}
+
+/* The mean of a pixel's samples. Those that look alike are shaded once. */
+static cs_shade mean_shade(const cs_lit_stage *lit, const cs_four_ints *seen, int samples, int x, int y) {
+    int things[CS_MOST_SAMPLES], counts[CS_MOST_SAMPLES], found = 0;
+    for (int i = 0; i < samples; i++) {
+        int k = 0;
+        while (k < found && !look_alike(&lit->stage, things[k], seen[i / 4][i % 4])) {
+            k++;
+        }
+        if (k == found) {
+            things[found] = seen[i / 4][i % 4];
+            counts[found++] = 0;
+        }
+        counts[k]++;
+    }
+    cs_shade sum = {{0, 0, 0}, 0};
+    for (int k = 0; k < found; k++) {
+        const cs_shade shade = cs_shade_pixel(lit, things[k], x, y);
+        const double share = (double)counts[k] / samples;
+        sum = (cs_shade){cs_add_scaled(sum.light, shade.light, share), sum.cover + shade.cover * share};
+    }
+    return sum;
+}
+
+typedef void pixel_writer(const cs_renderer *r, const cs_four_ints *seen, int x, int y);
+
+static void write_shaded(const cs_renderer *r, const cs_four_ints *seen, int x, int y) {
+    const cs_image *image = &r->pictures.shaded;
+    const cs_shade shade = mean_shade(&r->lit, seen, r->samples.count, x, y);
+    const cs_vec3 light = image->channels == 4
+                              ? cs_scale(shade.light, 1 / cs_max(shade.cover, 1e-9))
+                              : cs_add_scaled(shade.light, r->lit.stage.background, 1 - shade.cover);
+    uint8_t *pixel = &image->pixels[((ptrdiff_t)y * image->width + x) * image->channels];
+    pixel[0] = cs_srgb_encode(&r->encoder, light.x);
+    pixel[1] = cs_srgb_encode(&r->encoder, light.y);
+    pixel[2] = cs_srgb_encode(&r->encoder, light.z);
+    if (image->channels == 4) {
+        pixel[3] = cs_color_byte(shade.cover);
+    }
+}
+
+static void put_grey(const cs_image *image, int x, int y, int value) {
+    uint8_t *pixel = &image->pixels[((ptrdiff_t)y * image->width + x) * (image->is_deep ? 2 : 1)];
+    pixel[0] = (uint8_t)(value >> 8);
+    pixel[image->is_deep] = (uint8_t)value;
+}
+
+static void write_survey(const cs_renderer *r, const cs_four_ints *samples, int x, int y) {
+    const cs_stage *stage = &r->lit.stage;
+    const int seen = samples[0][0];
+    const double millimetres =
+        seen == CS_NOTHING
+            ? 0
+            : 1000 * cs_raster_hit(stage, seen, cs_view_ray(&stage->camera, x + 0.5, y + 0.5)).position.z +
+                  0.5;
+    put_grey(&r->pictures.depth, x, y,
+             millimetres > 0 && millimetres < UINT16_MAX + 1 ? (int)millimetres : 0);
+    put_grey(&r->pictures.mask, x, y, seen < 0 ? 0 : cs_stage_finish(stage, seen)->cloth + 1);
+}
+
+static void draw_layer(const cs_renderer *r, cs_tile tile, cs_indices triangles, pixel_writer *write) {
+    cs_raster_clear(&tile, &r->lit.stage);
+    for (int i = 0; i < triangles.count; i++) {
+        cs_raster_draw(&tile, &r->lit.stage, triangles.items[i], r->bounds[triangles.items[i]]);
+    }
+    for (int y = tile.pixels.top; y < tile.pixels.bottom; y++) {
+        const cs_four_ints *seen = &tile.seen[(y - tile.pixels.top) * CS_TILE_PIXELS * tile.sampling->groups];
+        for (int x = tile.pixels.left; x < tile.pixels.right; x++, seen += tile.sampling->groups) {
+            write(r, seen, x, y);
         }
     }
-    return cs_scale(sum, 1.0 / (grid * grid));
 }
 
-static void draw_tile(const cs_renderer *r, cs_tile *tile, int index) {
+static void draw_tile(void *renderer, int index, int worker) {
+    const cs_renderer *r = renderer;
+    const int *size = r->lit.stage.studio.scene->render.size;
     const int left = index % r->tiles_across * CS_TILE_PIXELS, top = index / r->tiles_across * CS_TILE_PIXELS;
-    tile->pixels = (cs_pixel_box){left, top, cs_min_int(left + CS_TILE_PIXELS, r->image.width),
-                                  cs_min_int(top + CS_TILE_PIXELS, r->image.height)};
-    cs_raster_clear(tile);
-    for (int i = 0; i < r->bins[index].count; i++) {
-        cs_raster_draw(tile, &r->stage, r->bins[index].items[i], r->bounds[r->bins[index].items[i]]);
-    }
-    for (int y = top; y < tile->pixels.bottom; y++) {
-        uint8_t *pixel = &r->image.pixels[3 * ((ptrdiff_t)y * r->image.width + left)];
-        for (int x = left; x < tile->pixels.right; x++) {
-            const cs_vec3 light = resolve_pixel(&r->stage, tile, x, y);
-            *pixel++ = cs_srgb_encode(&r->encoder, light.x);
-            *pixel++ = cs_srgb_encode(&r->encoder, light.y);
-            *pixel++ = cs_srgb_encode(&r->encoder, light.z);
-        }
-    }
-}
-
-static void draw_tiles(void *renderer, int worker) {
-    cs_renderer *r = renderer;
     cs_tile tile = r->tiles[worker];
-    for (int index; (index = atomic_fetch_add(&r->next_tile, 1)) < r->tile_count;) {
-        draw_tile(r, &tile, index);
+    tile.pixels = (cs_pixel_box){left, top, cs_min_int(left + CS_TILE_PIXELS, size[0]),
+                                 cs_min_int(top + CS_TILE_PIXELS, size[1])};
+    if (r->pictures.shaded.pixels) {
+        tile.sampling = &r->samples;
+        draw_layer(r, tile, r->bins[index], write_shaded);
+    }
+    if (r->pictures.depth.pixels) {
+        tile.sampling = &r->centre;
+        draw_layer(r, tile, r->bins[index], write_survey);
     }
 }
 
-cs_status cs_renderer_draw(cs_renderer *r, const cs_frame *frame, cs_image *out, cs_error *error) {
-    if (!cs_stage_set(&r->stage, r->scene, frame) || !sort_into_bins(r)) {
+static bool light_stage(cs_renderer *r) {
+    cs_lit_stage *lit = &r->lit;
+    return !(r->pictures.shaded.pixels && lit->stage.studio.scene->render.shadows) ||
+           (cs_shadows_cast(&lit->shadows, &lit->stage, r->pool) &&
+            (lit->stage.planes.count == 0 || cs_ground_survey(&lit->ground, &lit->shadows, r->pool)));
+}
+
+cs_status cs_renderer_draw(cs_renderer *r, const cs_frame *frame, cs_workings workings, cs_pictures *out,
+                           cs_error *error) {
+    if (!cs_stage_set(&r->lit.stage, frame, workings) || !sort_into_bins(r) || !light_stage(r)) {
         return cs_out_of_memory(error);
     }
-    atomic_store(&r->next_tile, 0);
-    cs_pool_run(r->pool, draw_tiles, r);
-    *out = r->image;
+    cs_pool_share(r->pool, r->tile_count, draw_tile, r);
+    if (r->lit.stage.view == CS_VIEW_STRAIN && r->pictures.shaded.pixels) {
+        cs_draw_legend(&r->pictures.shaded, &r->encoder, r->lit.stage.studio.scene->render.max_strain);
+    }
+    *out = r->pictures;
     return CS_OK;
 }
 
 void cs_renderer_destroy(cs_renderer *r) {
     if (r) {
         cs_pool_destroy(r->pool);
+        cs_shadows_release(&r->lit.shadows);
         cs_arena_release(&r->arena);
         free(r);
     }

@@ -4,21 +4,36 @@
 #define CS_RENDER_RENDERER_H
 
 #include "scene/figure.h"
+#include "scene/texture.h"
 
 typedef struct cs_renderer cs_renderer;
 
-/* Rows from the top, three sRGB bytes a pixel. */
+/* A scene whose camera is filled in, and the files that it cites. */
 typedef struct {
-    int width, height;
-    uint8_t *pixels;
-} cs_image;
+    const cs_description *scene;
+    const cs_figure *figures;   /* of each collider */
+    const cs_texture *textures; /* of each cloth */
+} cs_studio;
 
-/* The scene must have its camera filled in. It and its figures must outlive the renderer. */
-cs_status cs_renderer_create(const cs_description *scene, const cs_figure *figures, int threads,
-                             cs_renderer **out, cs_error *error);
+/* What the views `links` and `cells` show, which a frame does not hold. */
+typedef struct {
+    cs_indices links; /* two vertices each */
+    const int *cells; /* by face; may be NULL */
+} cs_workings;
 
-/* The image belongs to the renderer, and the next call overwrites it. */
-cs_status cs_renderer_draw(cs_renderer *renderer, const cs_frame *frame, cs_image *out, cs_error *error);
+typedef struct {
+    cs_image shaded;
+    cs_image depth; /* mm along the camera's axis at each pixel's centre; 0 for nothing within 65.535 m */
+    cs_image mask;  /* there, one more than the cloth's index; 0 for anything else */
+} cs_pictures;
+
+/* Draws what `formats` need. What the studio points to must outlive the renderer. */
+cs_status cs_renderer_create(cs_studio studio, unsigned formats, int threads, cs_renderer **out,
+                             cs_error *error);
+
+/* The pictures belong to the renderer, and the next call overwrites them. */
+cs_status cs_renderer_draw(cs_renderer *renderer, const cs_frame *frame, cs_workings workings,
+                           cs_pictures *out, cs_error *error);
 
 void cs_renderer_destroy(cs_renderer *renderer);
 

@@ -1,18 +1,25 @@
-/* The light that comes along a ray, in linear units. */
+/* The light that comes through a pixel, in linear units. */
 #ifndef CS_RENDER_SHADING_H
 #define CS_RENDER_SHADING_H
 
-#include "render/stage.h"
-
-/* From a triangle, seen from either side. */
-cs_vec3 cs_shade_triangle(const cs_stage *stage, int triangle, cs_vec3 ray);
+#include "render/ground.h"
 
 typedef struct {
-    cs_vec3 light;
-    double nearness; /* 1 / depth; 0 for the background */
-} cs_backdrop;
+    cs_stage stage;
+    cs_shadows shadows;
+    cs_ground ground;
+} cs_lit_stage;
 
-/* From the nearest plane that faces the camera, or else the background. */
-cs_backdrop cs_shade_backdrop(const cs_stage *stage, cs_vec3 ray);
+/* The light has been multiplied by the share of the background that it hides. */
+typedef struct {
+    cs_vec3 light;
+    double cover;
+} cs_shade;
+
+/* Of what a sample has seen, at the pixel's centre. A triangle has two sides. */
+cs_shade cs_shade_pixel(const cs_lit_stage *lit, int seen, int x, int y);
+
+/* The `strain` view's scale, from 0 to 1. */
+cs_vec3 cs_strain_color(double share);
 
 #endif

@@ -2,23 +2,26 @@
 #ifndef CS_RENDER_STAGE_H
 #define CS_RENDER_STAGE_H
 
-#include "base/arena.h"
+#include "render/mipmap.h"
+#include "render/renderer.h"
 #include "scene/camera.h"
-#include "scene/figure.h"
 
 typedef struct {
     cs_vec3 position, normal;
-    float health, burn;
+    float health, strain;
+    float burn; /* made a little uneven; the cloth ends where it is 1 */
 } cs_stage_vertex;
 
 typedef struct {
-    cs_vec3 color; /* linear light */
-    bool is_solid;
+    cs_vec3 color;            /* linear light */
+    int cloth;                /* -1 for a solid */
+    const cs_mipmap *texture; /* or NULL */
 } cs_finish;
 
 typedef struct {
     int corners[3];
     int finish;
+    cs_uv uvs[3];
 } cs_stage_triangle;
 
 /* An endless plane, with a checker along two axes. */
@@ -29,33 +32,45 @@ typedef struct {
 
 typedef struct {
     cs_arena *arena;
-    const cs_figure *figures; /* of each collider */
+    cs_studio studio;
+    cs_mipmap *mipmaps; /* of each cloth */
     cs_camera camera;
     cs_vec3 up;            /* the world's */
-    double focus_distance; /* to the camera's target, m */
-    cs_vec3 background;
+    double focus_distance; /* to what the picture is of, m */
+    cs_vec3 background;    /* black if transparent */
     cs_view view;
     CS_LIST(cs_stage_vertex) vertices;
     CS_LIST(cs_stage_triangle) triangles;
     CS_LIST(cs_finish) finishes;
     CS_LIST(cs_stage_plane) planes;
+    int *alike; /* scratch */
 } cs_stage;
 
 /* Empties the stage and sets it for a frame. False when out of memory. */
-bool cs_stage_set(cs_stage *stage, const cs_description *scene, const cs_frame *frame);
+bool cs_stage_set(cs_stage *stage, const cs_frame *frame, cs_workings workings);
 
 /* For the files that put things on the stage. These take world coordinates and sRGB colours, and return an
  * index. On failure they do nothing, and the arena says so. */
-int cs_stage_add_finish(cs_stage *stage, cs_vec3 color, bool is_solid);
+int cs_stage_add_finish(cs_stage *stage, cs_vec3 color, int cloth);
 int cs_stage_add_vertex(cs_stage *stage, cs_vec3 position, cs_vec3 normal);
 void cs_stage_add_triangle(cs_stage *stage, int a, int b, int c, int finish);
 
-/* Gives the vertices of the triangles from `first` on their mean normals. */
-void cs_stage_smooth(cs_stage *stage, int first);
+/* Gives the vertices and triangles from these on their mean normals. */
+void cs_stage_smooth(cs_stage *stage, int first_vertex, int first_triangle);
+
+/* cloth.c: on an empty stage. */
+void cs_stage_add_cloth(cs_stage *stage, const cs_frame *frame, cs_workings workings);
 
 /* props.c */
-void cs_stage_add_collider(cs_stage *stage, const cs_collider_def *collider, const cs_figure *figure,
-                           double time);
-void cs_stage_add_balls(cs_stage *stage, const cs_description *scene, const cs_frame *frame);
+void cs_stage_add_collider(cs_stage *stage, int index, double time);
+void cs_stage_add_balls(cs_stage *stage, const cs_frame *frame);
+
+static inline const cs_stage_vertex *cs_stage_corner(const cs_stage *stage, int triangle, int corner) {
+    return &stage->vertices.items[stage->triangles.items[triangle].corners[corner]];
+}
+
+static inline const cs_finish *cs_stage_finish(const cs_stage *stage, int triangle) {
+    return &stage->finishes.items[stage->triangles.items[triangle].finish];
+}
 
 #endif

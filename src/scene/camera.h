@@ -11,7 +11,11 @@ typedef struct {
     double width, height;       /* pixels */
 } cs_camera;
 
-cs_camera cs_camera_of(const cs_camera_def *camera, const int size[2]);
+/* At a time in s. An orbit waits at its start before time 0. */
+cs_camera cs_camera_of(const cs_camera_def *camera, const int size[2], double time);
+
+/* Fills in what is not given, so that a camera which looks from `side`, a unit vector, sees all of a box. */
+void cs_camera_fit(cs_camera_def *camera, const int size[2], cs_box room, cs_vec3 side);
 
 /* A direction in the camera's axes: x to the right, y up and z forward. */
 static inline cs_vec3 cs_camera_turn(const cs_camera *camera, cs_vec3 direction) {

@@ -157,6 +157,14 @@ static cs_status check_followers(const cs_description *scene, int cloth, const c
 
 cs_status cs_check_scene(const void *object, const char *place, cs_error *error) {
     const cs_description *scene = object;
+    if (scene->expect && scene->expect->crossings && !scene->solver.self_collision) {
+        return cs_refuse(error, "%sexpect.crossings: they are counted only with solver.self_collision",
+                         place);
+    }
+    if (scene->cloths.count == 0 && scene->output.formats & CS_CACHE_FORMATS) {
+        return cs_refuse(error, "%soutput.formats: pc2, npz, usda and glb hold cloth, and the scene has none",
+                         place);
+    }
     int64_t balls = 0;
     for (int i = 0; i < scene->particles.count; i++) {
         if ((balls += cs_ball_count(&scene->particles.items[i])) > CS_MAX_BALLS) {
@@ -200,6 +208,14 @@ cs_status cs_check_seam(const void *object, const char *place, cs_error *error) 
                          seam->a.vertices.count, seam->b.vertices.count);
     }
     return CS_OK;
+}
+
+cs_status cs_check_bound(const void *object, const char *place, cs_error *error) {
+    const cs_bound_def *bound = object;
+    if (!cs_is_given(bound->min) && !cs_is_given(bound->max)) {
+        return cs_refuse(error, "%s: needs a min, a max, or both", place);
+    }
+    return bound->min > bound->max ? cs_refuse(error, "%s: min is above max", place) : CS_OK;
 }
 
 cs_status cs_check_camera(const void *object, const char *place, cs_error *error) {

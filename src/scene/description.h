@@ -116,6 +116,7 @@ typedef struct {
     int preset;
     double density, stretch[2], shear, bend, damping, thickness, friction, drag;
     cs_vec3 color;
+    const char *texture;
 } cs_material_def;
 
 typedef enum { CS_WEAVE_PLAIN, CS_WEAVE_TRIANGLES, CS_WEAVE_CROSSED, CS_WEAVE_INTERWOVEN } cs_weave;
@@ -306,19 +307,49 @@ typedef struct {
 
 typedef struct {
     cs_vec3 position, target, up;
-    double fov;
+    double fov, orbit;
 } cs_camera_def;
 
-typedef enum { CS_VIEW_SHADED, CS_VIEW_HEALTH } cs_view;
+typedef enum {
+    CS_VIEW_SHADED,
+    CS_VIEW_WIREFRAME,
+    CS_VIEW_HEALTH,
+    CS_VIEW_STRAIN,
+    CS_VIEW_PARTICLES,
+    CS_VIEW_LINKS,
+    CS_VIEW_CELLS
+} cs_view;
 
 typedef struct {
     int size[2];
     int samples;
-    cs_vec3 background;
+    cs_vec3 background; /* negative if transparent */
+    bool shadows;
     int view;
+    double max_strain;
 } cs_render_def;
 
-typedef enum { CS_FORMAT_OBJ, CS_FORMAT_PLY, CS_FORMAT_PNG, CS_FORMAT_COUNT } cs_format;
+/* Those with a file for each frame come first, and then those with one for the whole animation. */
+typedef enum {
+    CS_FORMAT_OBJ,
+    CS_FORMAT_PLY,
+    CS_FORMAT_PNG,
+    CS_FORMAT_DEPTH,
+    CS_FORMAT_MASK,
+    CS_FORMAT_APNG,
+    CS_FORMAT_PC2,
+    CS_FORMAT_NPZ,
+    CS_FORMAT_USDA,
+    CS_FORMAT_GLB,
+    CS_FORMAT_COUNT
+} cs_format;
+
+enum {
+    CS_FRAME_FORMATS = CS_FORMAT_APNG,
+    CS_SHADED_FORMATS = 1 << CS_FORMAT_PNG | 1 << CS_FORMAT_APNG,
+    CS_SURVEY_FORMATS = 1 << CS_FORMAT_DEPTH | 1 << CS_FORMAT_MASK,
+    CS_CACHE_FORMATS = 1 << CS_FORMAT_PC2 | 1 << CS_FORMAT_NPZ | 1 << CS_FORMAT_USDA | 1 << CS_FORMAT_GLB
+};
 
 typedef enum { CS_PROBE_VERTEX, CS_PROBE_BALL } cs_probe_kind;
 
@@ -332,8 +363,39 @@ typedef struct {
 typedef struct {
     unsigned formats; /* bit f is format f */
     int every;
+    bool gzip;
+    int checkpoint_every; /* -1 for never */
     CS_LIST(cs_probe_def) probes;
+    int first_frame;
+    double playback_fps;
+    cs_transform_def transform;
 } cs_output_def;
+
+/* The columns of metrics.csv that are numbers, each with its value in a cs_frame `f`. */
+#define CS_METRIC_COLUMNS(X)                                                                                 \
+    X(frame, f->number)                                                                                      \
+    X(time, f->time)                                                                                         \
+    X(vertices, f->metrics.vertices)                                                                         \
+    X(triangles, f->metrics.triangles) X(links, f->metrics.links) X(pieces, f->metrics.pieces)               \
+        X(area, f->metrics.area) X(mass, f->metrics.mass) X(volume, f->metrics.volume)                       \
+            X(center_x, f->metrics.center[0]) X(center_y, f->metrics.center[1])                              \
+                X(center_z, f->metrics.center[2]) X(max_speed, f->metrics.max_speed)                         \
+                    X(kinetic_energy, f->metrics.kinetic_energy) X(potential_energy,                         \
+                                                                   f->metrics.potential_energy)              \
+                        X(elastic_energy, f->metrics.elastic_energy) X(mean_strain, f->metrics.mean_strain)  \
+                            X(max_strain, f->metrics.max_strain) X(contacts, f->metrics.contacts)            \
+                                X(crossings, f->metrics.crossings < 0 ? NAN : (double)f->metrics.crossings)  \
+                                    X(torn, f->metrics.torn) X(burning, f->metrics.burning)                  \
+                                        X(substeps, f->metrics.substeps)
+
+typedef struct {
+    double min, max;
+} cs_bound_def;
+
+#define CS_BOUND_MEMBER(name, value) cs_bound_def *name;
+typedef struct {
+    CS_METRIC_COLUMNS(CS_BOUND_MEMBER)
+} cs_expect_def;
 
 typedef struct {
     int version, frames;
@@ -343,6 +405,7 @@ typedef struct {
     double attraction;
     int seed;
     cs_solver_def solver;
+    cs_expect_def *expect;
     CS_LIST(cs_cloth_def) cloths;
     CS_LIST(cs_seam_def) seams;
     CS_LIST(cs_collider_def) colliders;

@@ -174,6 +174,7 @@ static const cs_field material_fields[] = {
     {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .help = "Coulomb, against balls. Between two cloths it is the mean of theirs."},
     {NUMBER(drag, 0, 100, NULL), .flags = CS_LIVE, .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
     {COLOR(color), .help = "In pictures and PLY frames."},
+    {TEXT(texture), .help = "A PNG file, laid on by the UVs. `color` shows where it is transparent."},
 };
 static const cs_object_type material = {TYPE("material", material_fields), .shorthand = "preset", .defaults = cs_preset_values};
 #undef THIS
@@ -409,6 +410,7 @@ static const cs_field camera_fields[] = {
     {POINT(target), .help = "By default, the middle of those."},
     {DIRECTION(up), .flags = CS_NOT_ZERO, .fallback = "[0, 1, 0]", .help = "What is up in the picture."},
     {NUMBER(fov, 0.01, 179, "degrees"), .fallback = "35", .help = "From the top of the picture to the bottom."},
+    {NUMBER(orbit, -1e6, 1e6, "degrees/s"), .fallback = "0", .help = "About the target, counter-clockwise seen from above."},
 };
 static const cs_object_type camera = {TYPE("camera", camera_fields), .check = cs_check_camera};
 #undef THIS
@@ -416,14 +418,16 @@ static const cs_object_type camera = {TYPE("camera", camera_fields), .check = cs
 #define THIS cs_render_def
 static const cs_field render_fields[] = {
     {INTEGER(size, 1, 16384), .length = 2, .fallback = "[960, 540]", .help = "Width and height in pixels."},
-    {INTEGER(samples, 1, 64), .fallback = "4", .help = "In a pixel, rounded up to a square."},
-    {COLOR(background), .fallback = "\"#e9edf2\"", .help = "Where nothing is seen."},
-    {KEYWORD(view, "shaded", "health"), .fallback = "\"shaded\"", .help = "In `health`, sound cloth is blue, damage red and char black."},
+    {INTEGER(samples, 1, 64), .fallback = "8", .help = "In a pixel, for smooth edges."},
+    {COLOR(background), .word = "transparent", .fallback = "\"#e9edf2\"", .help = "Where nothing is seen."},
+    {FLAG(shadows, true), .help = "Of the key light and of the sky."},
+    {KEYWORD(view, "shaded", "wireframe", "health", "strain", "particles", "links", "cells"), .fallback = "\"shaded\"", .help = "How cloth is shown."},
+    {NUMBER(max_strain, 1e-5, 1e3, NULL), .fallback = "0.05", .help = "The top of the `strain` view's scale."},
 };
 static const cs_object_type render = {TYPE("render", render_fields)};
 #undef THIS
 
-const char *const cs_format_names[] = {"obj", "ply", "png", NULL};
+const char *const cs_format_names[] = {"obj", "ply", "png", "depth", "mask", "apng", "pc2", "npz", "usda", "glb", NULL};
 
 #define THIS cs_probe_def
 static const cs_field probe_fields[] = {
@@ -440,9 +444,28 @@ static const cs_object_type probe = {TYPE("probe", probe_fields), .variant_offse
 static const cs_field output_fields[] = {
     {ROW(formats, CS_FIELD_KEYWORDS), .keywords = cs_format_names, .fallback = "[\"obj\"]", .help = "What is written of each frame. It may be empty."},
     {INTEGER(every, 1, FAR), .fallback = "1", .help = "Writes every n-th frame, and always the first and the last."},
+    {FLAG(gzip, false), .help = "Compresses OBJ and PLY frames, and adds `.gz` to their names."},
+    {INTEGER(checkpoint_every, 1, FAR), .help = "Saves what `--resume` needs at every n-th frame, and at the end."},
     {LIST(probes, probe), .help = "Points that probes.csv follows in every frame."},
+    {INTEGER(first_frame, 0, FAR), .fallback = "0", .help = "Added to every frame number that is written."},
+    {NUMBER(playback_fps, 0.01, 1e6, "1/s"), .help = "Simulated frames in a second of the animated formats; by default `fps`."},
+    {OBJECT(transform, transform), .help = "Takes OBJ frames and the whole-animation meshes to another tool's units and axes."},
 };
 static const cs_object_type output = {TYPE("output", output_fields)};
+#undef THIS
+
+#define THIS cs_bound_def
+static const cs_field bound_fields[] = {
+    {NUMBER(min, -ANY_FLOAT, ANY_FLOAT, NULL), .help = "The least that the column may be."},
+    {NUMBER(max, -ANY_FLOAT, ANY_FLOAT, NULL), .help = "The most."},
+};
+static const cs_object_type bound = {TYPE("bound", bound_fields), .check = cs_check_bound};
+#undef THIS
+
+#define THIS cs_expect_def
+#define BOUND_ROW(column, value) {OPTIONAL(column, bound), .help = "Of that column."},
+static const cs_field expect_fields[] = {CS_METRIC_COLUMNS(BOUND_ROW)};
+static const cs_object_type expect = {TYPE("expect", expect_fields)};
 #undef THIS
 
 #define THIS cs_description
@@ -455,6 +478,7 @@ static const cs_field scene_fields[] = {
     {NUMBER(attraction, -1e12, 1e12, "N m^2/kg^2"), .flags = CS_LIVE, .fallback = "0", .help = "The constant of gravity between balls, and between balls and cloth."},
     {INTEGER(seed, 0, 2147483647), .fallback = "0", .help = "For turbulence and scattered balls."},
     {OBJECT(solver, solver), .help = "How time is stepped."},
+    {OPTIONAL(expect, expect), .help = "Bounds on the columns of metrics.csv in every frame. A run that passes one goes on, and exits with 1."},
     {LIST(cloths, cloth), .help = "Their vertices are numbered one cloth after another."},
     {LIST(seams, seam), .help = "Draw panels together."},
     {LIST(colliders, collider), .help = "What cloth and balls cannot pass through."},

@@ -50,8 +50,8 @@ typedef struct {
     unsigned variants; /* those of its object that have this key; 0 for all */
     double low, high;  /* both included */
     const char *unit;
-    const char *fallback;        /* the default, as JSON */
-    const char *word;            /* text that may stand in for the value, and is stored as zeros */
+    const char *fallback; /* the default, as JSON */
+    const char *word;     /* text that may stand in for the value, stored as zeros, or as a colour of -1 */
     const char *const *keywords; /* ends with NULL */
     const cs_object_type *object;
     const char *help;

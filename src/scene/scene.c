@@ -82,6 +82,11 @@ cs_status cs_scene_parse(const char *text, const char *path, const char *const *
     return create((source){.path = path, .text = text}, overrides, override_count, out, error);
 }
 
+cs_status cs_scene_from_json(const cJSON *json, const char *path, const char *const *overrides,
+                             int override_count, cs_scene **out, cs_error *error) {
+    return create((source){.path = path, .json = json}, overrides, override_count, out, error);
+}
+
 cs_status cs_scene_copy(const cs_scene *scene, cs_scene **out, cs_error *error) {
     return create((source){.path = scene->path, .json = scene->json}, NULL, 0, out, error);
 }

@@ -14,6 +14,10 @@ struct cs_scene {
 
 cs_status cs_scene_copy(const cs_scene *scene, cs_scene **out, cs_error *error);
 
+/* As cs_scene_parse(), from a tree. */
+cs_status cs_scene_from_json(const cJSON *json, const char *path, const char *const *overrides,
+                             int override_count, cs_scene **out, cs_error *error);
+
 /* Reads the value of any field into zeroed memory. A message begins with `place`, the value's path, or with
  * the path of the part at fault. */
 cs_status cs_field_read(cs_arena *arena, const cs_field *field, const cJSON *json, const char *place,

@@ -13,10 +13,6 @@ typedef struct {
     bool is_item; /* one item of the field, not all of it */
 } cursor;
 
-static size_t number_size(const cs_field *field) {
-    return field->type == CS_FIELD_INTEGER ? sizeof(int) : sizeof(double);
-}
-
 static cs_status enter_key(cursor *at, const char *key, cs_error *error) {
     const int variant = cs_object_variant(at->field->object, at->value);
     const cs_field *field = cs_field_find(at->field->object, key, variant, error);
@@ -51,7 +47,7 @@ static cs_status enter(cursor *at, const char *word, cs_error *error) {
     if (at->is_item || !cs_parse_integer(word, &index) || index < 0 || index >= field->length) {
         return cs_refuse(error, "%s has no \"%s\"", field->name, word);
     }
-    *at = (cursor){field, at->owner, at->value + (size_t)index * number_size(field), true};
+    *at = (cursor){field, at->owner, at->value + (size_t)index * cs_setting_stride(field), true};
     return CS_OK;
 }
 
@@ -95,6 +91,28 @@ cs_status cs_setting_find(const cs_description *scene, const char *path, cs_numb
         return cs_refuse(error, "value: expected %s for %.200s", cs_field_expectation(&part).text, path);
     }
     return CS_OK;
+}
+
+static void list_in_object(cs_arena *arena, const cs_object_type *type, char *object, cs_settings *out) {
+    for (const cs_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        cs_any_list within = {object + field->offset, field->object ? 1 : 0};
+        if (field->type == CS_FIELD_LIST) {
+            memcpy(&within, object + field->offset, sizeof within);
+        } else if (field->type == CS_FIELD_OPTIONAL) {
+            memcpy(&within.items, object + field->offset, sizeof within.items);
+        } else if (field->flags & CS_LIVE ||
+                   strcmp(field->name, "phase") == 0) { /* that goes with the frequency */
+            cs_append(arena, *out,
+                      (cs_setting){field, object, within.items, cs_max_int(field->length, 1), {0}});
+        }
+        for (int i = 0; field->object && within.items && i < within.count; i++) {
+            list_in_object(arena, field->object, within.items + (size_t)i * field->object->size, out);
+        }
+    }
+}
+
+void cs_settings_list(cs_arena *arena, cs_description *scene, cs_settings *out) {
+    list_in_object(arena, cs_scene_field.object, (char *)scene, out);
 }
 
 double cs_setting_read(const cs_setting *setting, int index) {

@@ -17,6 +17,15 @@ typedef struct {
 cs_status cs_setting_find(const cs_description *scene, const char *path, cs_numbers value, cs_setting *out,
                           cs_error *error);
 
+/* Lists every number or vector that a `set` can change, in an order that the scene alone fixes. */
+typedef CS_LIST(cs_setting) cs_settings;
+void cs_settings_list(cs_arena *arena, cs_description *scene, cs_settings *out);
+
+/* In bytes, of one of its numbers. */
+static inline size_t cs_setting_stride(const cs_field *field) {
+    return field->type == CS_FIELD_INTEGER ? sizeof(int) : sizeof(double);
+}
+
 double cs_setting_read(const cs_setting *setting, int index);
 
 /* At a time in s, which a swing needs to change its frequency without a jump. */

@@ -268,7 +268,10 @@ cs_status cs_value_read(cs_arena *arena, const cs_field *field, const cJSON *jso
     case CS_FIELD_KEYWORDS:
         return read_keywords(field, json, target, error);
     case CS_FIELD_COLOR:
-        return take_color(json, target) ? CS_OK : cs_value_refuse(field, json, error);
+        *(cs_vec3 *)target = (cs_vec3){-1, -1, -1};
+        return cs_is_field_word(field, json) || take_color(json, target)
+                   ? CS_OK
+                   : cs_value_refuse(field, json, error);
     default:
         return read_items(arena, field, json, target, error);
     }

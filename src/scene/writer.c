@@ -58,8 +58,11 @@ static cJSON *list_to_json(const cs_field *field, const void *value) {
     return keep_if(complete, array);
 }
 
-/* A word is stored as zeros, which no other valid value is. */
+/* A word is stored as what no other valid value is. */
 static bool holds_word(const cs_field *field, const char *value) {
+    if (field->type == CS_FIELD_COLOR) {
+        return *(const double *)(const void *)value < 0;
+    }
     const size_t number_size = field->type == CS_FIELD_INTEGER ? sizeof(int) : sizeof(double);
     const size_t size =
         field->object ? field->object->size : number_size * (size_t)cs_max_int(field->length, 1);

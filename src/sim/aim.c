@@ -4,7 +4,7 @@
 #include "sim/world.h"
 
 cs_ray_def cs_pixel_ray(const cs_world *world, const double pixel[2]) {
-    const cs_camera camera = cs_camera_of(&world->def->camera, world->def->render.size);
+    const cs_camera camera = cs_camera_of(&world->def->camera, world->def->render.size, world->clock.now);
     return (cs_ray_def){camera.position, cs_camera_unturn(&camera, cs_view_ray(&camera, pixel[0], pixel[1]))};
 }
 

@@ -110,12 +110,33 @@ static void place_nodes(cs_world *world) {
     }
 }
 
+static cs_status read_textures(cs_world *world, cs_error *error) {
+    const cs_surface *s = &world->surface;
+    if (!(world->textures = cs_new(&world->arena, cs_texture, s->cloth_count))) {
+        return cs_out_of_memory(error);
+    }
+    for (int c = 0; c < s->cloth_count; c++) {
+        const cs_cloth *cloth = &s->cloths[c];
+        CS_TRY(cs_texture_load(&world->arena, world->live, c, world->live->path, &world->textures[c], error));
+        bool has_uvs = false;
+        for (int t = cloth->triangles.first; t < cloth->triangles.end && !has_uvs; t++) {
+            has_uvs = s->corner_uvs[3 * t] >= 0;
+        }
+        if (cloth->def->material.texture && !has_uvs) {
+            return cs_refuse(error, "%s.material.texture: the mesh has no UVs (vt) to lay it on by",
+                             cloth->place);
+        }
+    }
+    return CS_OK;
+}
+
 static cs_status read_input(cs_world *world, cs_error *error) {
     CS_TRY(cs_surface_build(&world->arena, world->live, &world->surface, &world->warnings, error));
     for (int c = 0; c < world->surface.cloth_count; c++) {
         CS_TRY(cs_pressure_check(&world->surface, &world->surface.cloths[c], error));
     }
     CS_TRY(cs_figures_load(&world->arena, world->live, &world->figures, &world->warnings, error));
+    CS_TRY(read_textures(world, error));
     CS_TRY(cs_pins_select(world, error));
     CS_TRY(cs_seams_start(world, error));
     CS_TRY(cs_timeline_start(world, error));

@@ -39,7 +39,7 @@ double cs_grab_duration(const cs_event_def *grab) {
 
 /* At the depth of what is held, so that it stays under the pointer. */
 static cs_vec3 drag_in_world(cs_world *world, const double drag[2], cs_vec3 held) {
-    const cs_camera camera = cs_camera_of(&world->def->camera, world->def->render.size);
+    const cs_camera camera = cs_camera_of(&world->def->camera, world->def->render.size, world->clock.now);
     const double metres_a_pixel = fabs(cs_camera_view(&camera, held).z) / camera.focal_length;
     world->timeline.has_used_camera = true;
     return cs_camera_unturn(&camera, (cs_vec3){drag[0] * metres_a_pixel, -drag[1] * metres_a_pixel, 0});
@@ -48,6 +48,7 @@ static cs_vec3 drag_in_world(cs_world *world, const double drag[2], cs_vec3 held
 static void start_grab(cs_world *world, const cs_event_def *def, cs_indices nodes) {
     cs_grab *grab = cs_grab_start(world, nodes, cs_is_given(def->force) ? def->force : INFINITY);
     if (grab) {
+        grab->event = (int)(def - world->def->events.items);
         grab->motion = def->motion;
         grab->duration = cs_grab_duration(def);
         grab->ends = grab->began + grab->duration + def->hold;

@@ -197,31 +197,9 @@ static cs_vec3 side_to_look_from(cs_box room, cs_vec3 up) {
         cs_add_scaled(cs_add_scaled(front, cs_cross(up, front), 0.4), up, 0.25 + 0.6 * flatness));
 }
 
-static void complete_camera(const cs_world *world, cs_camera_def *def) {
-    const cs_box room = room_for_scene(world);
-    if (!cs_is_given(def->target.x)) {
-        def->target = middle_of(room);
-    }
-    if (cs_is_given(def->position.x)) {
-        def->target.z -= cs_distance(def->position, def->target) == 0;
-        return;
-    }
-    /* From one metre away, how much further back must the camera go to have each corner in the picture? */
-    const double margin = 1.04;
-    const cs_vec3 side = side_to_look_from(room, cs_normalize(def->up));
-    def->position = cs_add(def->target, side);
-    const cs_camera camera = cs_camera_of(def, world->def->render.size);
-    double retreat = -INFINITY;
-    for (int corner = 0; corner < 8; corner++) {
-        const cs_vec3 seen = cs_camera_view(&camera, cs_box_corner(room, corner));
-        const double off_axis = cs_max(fabs(seen.x) / camera.width, fabs(seen.y) / camera.height);
-        retreat = cs_max(retreat, margin * 2 * off_axis * camera.focal_length - seen.z);
-    }
-    def->position = cs_add_scaled(def->position, side, retreat);
-}
-
 void cs_camera_frame_scene(cs_world *world) {
     cs_camera_def camera = world->given_camera;
-    complete_camera(world, &camera);
+    const cs_box room = room_for_scene(world);
+    cs_camera_fit(&camera, world->def->render.size, room, side_to_look_from(room, cs_normalize(camera.up)));
     world->def->camera = world->scene->description.camera = camera;
 }

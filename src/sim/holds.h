@@ -35,6 +35,8 @@ typedef struct {
     cs_vec3 from, to;             /* m */
     double began, duration, ends; /* s */
     double force;                 /* N; infinity for no cap */
+    cs_vec3 impulse;              /* N s, given to the cloth in this frame */
+    int event;                    /* its index in the scene; -1 for a program's own */
     bool has_let_go;
 } cs_grab;
 
@@ -87,5 +89,11 @@ cs_grab *cs_grab_start(cs_world *world, cs_indices nodes, double force);
 
 cs_pose cs_grab_pose(const cs_grab *grab, double time);
 void cs_grabs_aim(cs_world *world, double end);
+
+/* After a tick: adds to each hand's impulse. */
+void cs_grabs_weigh(cs_world *world);
+
+/* Fills in the snapshot's hands. */
+void cs_grabs_read(cs_world *world);
 
 #endif

@@ -61,8 +61,13 @@ bool cs_snapshot_create(cs_world *world) {
                              .ball_group = world->balls.group_of,
                              .probe_count = world->def->output.probes.count,
                              .probes = shot->probes};
+    shot->frame.grabs = shot->hands = cs_new(arena, cs_hand, world->def->events.count);
+    shot->hand_of = cs_new(arena, int, world->def->events.count);
     if (arena->failed || !cs_snapshot_make_room(world)) {
         return false;
+    }
+    for (int i = 0; i < world->def->events.count; i++) {
+        shot->hand_of[i] = world->def->events.items[i].type == CS_EVENT_GRAB ? shot->frame.grab_count++ : -1;
     }
     for (int c = 0; c < s->cloth_count; c++) {
         shot->cloths[c] = cs_metrics_describe(world, &s->cloths[c]);
@@ -151,4 +156,5 @@ void cs_snapshot_take(cs_world *world) {
         XXH3_64bits_withSeed(shot->hashed, (size_t)(hashed - shot->hashed), shot->topology_hash);
     cs_metrics_measure(world);
     cs_probes_read(world);
+    cs_grabs_read(world);
 }

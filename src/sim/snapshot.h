@@ -13,6 +13,8 @@ typedef struct {
     float *velocities, *strain, *health, *burn, *ball_velocities, *ball_radii;
     int *source, *cloth, *triangles, *face;
     cs_probe *probes;
+    cs_hand *hands;
+    int *hand_of; /* by event */
     cs_crossings crossings;
     int *pieces;     /* scratch */
     uint8_t *hashed; /* scratch */

@@ -3,7 +3,6 @@
 #include "sim/surface.h"
 
 #include <string.h>
-#include <strings.h>
 
 static cs_status read_start(cs_arena *scratch, const cs_scene *scene, cs_surface *s, const cs_cloth *cloth,
                             cs_error *error) {
@@ -12,10 +11,9 @@ static cs_status read_start(cs_arena *scratch, const cs_scene *scene, cs_surface
         return cs_out_of_memory(error);
     }
     cs_mesh mesh;
-    cs_vec3 *velocities = NULL;
-    CS_TRY(strcasecmp(cs_path_extension(path), "ply") == 0
-               ? cs_mesh_read_ply(scratch, path, &mesh, &velocities, error)
-               : cs_mesh_read_obj(scratch, path, &mesh, NULL, error));
+    cs_ply_extras extras = {0};
+    CS_TRY(cs_path_is_a(path, "ply") ? cs_mesh_read_ply(scratch, path, &mesh, &extras, error)
+                                     : cs_mesh_read_obj(scratch, path, &mesh, NULL, error));
     const int own = cloth->vertices.end - cloth->vertices.first;
     if (mesh.vertex_count != own && mesh.vertex_count != s->input_count) {
         return cs_refuse(error, "%s: has %d vertices, and the cloth has %d%s", path, mesh.vertex_count, own,
@@ -29,7 +27,7 @@ static cs_status read_start(cs_arena *scratch, const cs_scene *scene, cs_surface
         }
         s->start[cloth->vertices.first + i] = mesh.positions[skipped + i];
         s->start_velocity[cloth->vertices.first + i] =
-            velocities ? velocities[skipped + i] : (cs_vec3){0, 0, 0};
+            extras.velocities ? extras.velocities[skipped + i] : (cs_vec3){0, 0, 0};
     }
     return CS_OK;
 }

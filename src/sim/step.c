@@ -83,6 +83,7 @@ static cs_status take_tick(cs_world *world, int index, cs_error *error) {
 
     mark = cs_milliseconds();
     cs_cpu_tick(&world->cpu);
+    cs_grabs_weigh(world);
     tick->first_substep += tick->substeps;
     clock->now = tick_start(world, index + 1);
     cs_charge(&timing->substeps_ms, &mark);
@@ -123,6 +124,9 @@ cs_status cs_world_take_frame(cs_world *world, cs_error *error) {
     cs_clock *clock = &world->clock;
     world->timing = (cs_timing){0};
     ready_for_actions(world);
+    for (int i = 0; i < world->holds.active_grabs.count; i++) {
+        world->holds.grabs.items[world->holds.active_grabs.items[i]].impulse = (cs_vec3){0, 0, 0};
+    }
     if (clock->needs_plan || cs_timeline_changes_numbers(world, cs_frame_time(world, clock->frame + 1))) {
         CS_TRY(cs_clock_plan(world, error));
     }

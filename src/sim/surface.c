@@ -218,14 +218,16 @@ int cs_surface_find_pieces(const cs_surface *s, cs_range triangles, int *sets) {
 int cs_surface_add_twin(cs_arena *arena, cs_surface *s, int vertex) {
     const int twin = s->vertex_count, count = twin + 1;
     if (!(cs_reserve(arena, s->rest, count) && cs_reserve(arena, s->cloth_of, count) &&
-          cs_reserve(arena, s->source, count) && cs_reserve(arena, s->node_of, count) &&
-          cs_reserve(arena, s->slot_of, count) && cs_reserve(arena, s->mass, count) &&
-          cs_reserve(arena, s->condition, count) && cs_reserve(arena, s->fans.first, count))) {
+          cs_reserve(arena, s->source, count) && cs_reserve(arena, s->parent, count) &&
+          cs_reserve(arena, s->node_of, count) && cs_reserve(arena, s->slot_of, count) &&
+          cs_reserve(arena, s->mass, count) && cs_reserve(arena, s->condition, count) &&
+          cs_reserve(arena, s->fans.first, count))) {
         return -1;
     }
     s->rest[twin] = s->rest[vertex];
     s->cloth_of[twin] = s->cloth_of[vertex];
     s->source[twin] = s->source[vertex];
+    s->parent[twin] = vertex;
     s->condition[twin] = s->condition[vertex];
     s->node_of[twin] = twin;
     s->fans.first[twin] = -1;

@@ -71,6 +71,7 @@ typedef struct {
     cs_vec3 *rest;
     cs_vec3 *start, *start_velocity; /* by input vertex; NULL if every cloth starts at rest */
     int *cloth_of, *source;
+    int *parent;  /* of a twin: the vertex that it parted from */
     int *node_of; /* -1 for a vertex that no triangle holds in place */
     int *slot_of; /* by node */
     int *node_at; /* by slot */

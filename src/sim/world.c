@@ -14,7 +14,10 @@ static cs_status build(cs_world *world, const cs_scene *scene, cs_options option
     CS_TRY(cs_scene_copy(scene, &world->live, error));
     world->def = &world->live->description;
     world->given_camera = world->def->camera;
-    return cs_world_assemble(world, options, error);
+    CS_TRY(cs_world_assemble(world, options, error));
+    world->fingerprint = cs_take_fingerprint(world);
+    cs_check_expectations(world);
+    return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
 }
 
 static cs_status keep_if_ok(cs_status status, cs_world **world) {
@@ -31,7 +34,7 @@ cs_status cs_world_prepare(const cs_scene *scene, cs_options options, cs_world *
         return cs_out_of_memory(error);
     }
     world->options = (cs_options){.threads = options.threads};
-    world->warnings.arena = &world->arena;
+    world->warnings.arena = world->unmet.arena = &world->arena;
     const cs_environment callers = cs_environment_enter();
     const cs_status status = build(world, scene, options, error);
     cs_environment_leave(&callers);
@@ -57,7 +60,8 @@ static cs_status step(cs_world *world, cs_error *error) {
         cs_world_frame(world);
         cs_camera_frame_scene(world);
     }
-    return CS_OK;
+    cs_check_expectations(world);
+    return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
 }
 
 cs_status cs_world_step(cs_world *world, cs_error *error) {
@@ -92,6 +96,10 @@ const cs_frame *cs_world_frame(cs_world *world) {
 
 const char *cs_world_warning(const cs_world *world, int index) {
     return index >= 0 && index < world->warnings.count ? world->warnings.messages[index] : NULL;
+}
+
+const char *cs_world_unmet(const cs_world *world, int index) {
+    return index >= 0 && index < world->unmet.count ? world->unmet.messages[index] : NULL;
 }
 
 void cs_world_destroy(cs_world *world) {

@@ -6,6 +6,7 @@
 #define CS_SIM_WORLD_H
 
 #include "contact/contact.h"
+#include "scene/texture.h"
 #include "sim/balls.h"
 #include "sim/clock.h"
 #include "sim/cuts.h"
@@ -22,6 +23,11 @@
 #include "sim/touching.h"
 #include "sim/winds.h"
 
+/* Hashes of all that a run depends on, but for its length. */
+typedef struct {
+    uint64_t scene, files;
+} cs_fingerprint;
+
 struct cs_world {
     cs_arena arena;
     cs_scene *scene;     /* as it starts, with its camera filled in */
@@ -29,9 +35,12 @@ struct cs_world {
     cs_description *def; /* the live one's */
     cs_camera_def given_camera;
     cs_options options; /* without `simd`, which is the caller's text */
-    cs_warnings warnings;
+    cs_warnings warnings, unmet;
+    unsigned unmet_columns; /* a bit for each */
+    cs_fingerprint fingerprint;
 
     cs_surface surface;
+    cs_texture *textures; /* of each cloth */
     cs_cloth_limits *limits;
     cs_holds holds;
     cs_tethers tethers;
@@ -64,6 +73,20 @@ cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error
 
 /* step.c */
 cs_status cs_world_take_frame(cs_world *world, cs_error *error);
+
+/* expect.c: for the current frame. */
+void cs_check_expectations(cs_world *world);
+
+/* fingerprint.c: of a world that has not stepped. */
+cs_fingerprint cs_take_fingerprint(const cs_world *world);
+
+/* Refuses what was stored from other input. A message gives only the cause. */
+cs_status cs_match_fingerprint(const cs_world *world, cs_fingerprint stored, cs_error *error);
+
+/* saving.c: writes all that steps change, or reads it into a world that has not stepped. If that fails, the
+ * world can only be destroyed. A message gives only the cause. */
+enum { CS_CHECKPOINT_VERSION = 1 };
+cs_status cs_world_archive(cs_world *world, cs_archive *archive, cs_error *error);
 
 /* framing.c: fills in what the scene leaves out of its camera, from the snapshot. */
 void cs_camera_frame_scene(cs_world *world);

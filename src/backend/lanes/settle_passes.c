@@ -49,6 +49,9 @@ CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes
             lane3_add_scaled(load_run(nodes->goal + slot, at).xyz, goal_step, lane_of((float)task.substep));
         const lane3 change = pull_correction((pull){goal, goal_step, terms.x, terms.y, terms.z},
                                              lane3_sub(n.offset, n.step), n.step);
+        const lane3 pulled = load_run(nodes->pulled + slot, at).xyz;
+        store_run(nodes->pulled + slot, at, lane3_select(is_pulled, lane3_add(pulled, change), pulled),
+                  lane_of(0.0f));
         n.step = lane3_select(is_pulled, lane3_add(n.step, change), n.step);
         n.offset = lane3_select(is_pulled, lane3_add(n.offset, change), n.offset);
     }

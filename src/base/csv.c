@@ -1,0 +1,36 @@
+#include "base/csv.h"
+
+#include <string.h>
+
+bool cs_table_next(cs_table *table) {
+    if (!cs_lines_next(&table->lines)) {
+        return false;
+    }
+    table->cells.count = 0;
+    for (char *rest = table->lines.rest_of_line; rest && !table->arena->failed;) {
+        cs_append(table->arena, table->cells, strsep(&rest, ","));
+    }
+    return true;
+}
+
+cs_status cs_table_open(cs_arena *arena, const char *path, cs_table *out, cs_error *error) {
+    cs_bytes text;
+    CS_TRY(cs_file_read_text(arena, path, &text, error));
+    *out = (cs_table){.arena = arena, .lines.unread = text.data};
+    const bool has_header = cs_table_next(out);
+    out->names = out->cells;
+    out->cells.items = NULL;
+    out->cells.count = 0;
+    return arena->failed ? cs_out_of_memory(error)
+           : has_header  ? CS_OK
+                         : cs_refuse(error, "%s: is empty", path);
+}
+
+int cs_table_column(const cs_table *table, const char *name) {
+    for (int i = 0; i < table->names.count; i++) {
+        if (strcmp(table->names.items[i], name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}

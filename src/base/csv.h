@@ -1,0 +1,27 @@
+/* Reads the CSV files of a run: a header, and cells without quotes. */
+#ifndef CS_BASE_CSV_H
+#define CS_BASE_CSV_H
+
+#include "base/file.h"
+#include "base/text.h"
+
+typedef struct {
+    cs_arena *arena;
+    cs_lines lines;
+    CS_LIST(const char *) names, cells;
+} cs_table;
+
+cs_status cs_table_open(cs_arena *arena, const char *path, cs_table *out, cs_error *error);
+
+/* Moves to the next row, if any. The cells of earlier rows stay valid. */
+bool cs_table_next(cs_table *table);
+
+/* -1 if it has none of that name. */
+int cs_table_column(const cs_table *table, const char *name);
+
+/* "" where the row has none. */
+static inline const char *cs_table_cell(const cs_table *table, int column) {
+    return column >= 0 && column < table->cells.count ? table->cells.items[column] : "";
+}
+
+#endif

@@ -1,0 +1,334 @@
+#include "output/replay.h"
+
+#include "base/environment.h"
+#include "output/files.h"
+#include "scene/camera.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* ---- Opening ---- */
+
+/* Any other key would be accepted and do nothing. */
+static cs_status check_override(const char *assignment, cs_error *error) {
+    static const char *const keys[] = {"camera", "render", "color", "texture", "visible", "formats"};
+    const size_t end = strcspn(assignment, "=");
+    for (size_t at = 0; at < end; at += strcspn(assignment + at, ".=[]") + 1) {
+        for (int i = 0; i < CS_COUNT(keys); i++) {
+            if (strcspn(assignment + at, ".=[]") == strlen(keys[i]) &&
+                strncasecmp(assignment + at, keys[i], strlen(keys[i])) == 0) {
+                return CS_OK;
+            }
+        }
+    }
+    return cs_refuse(error,
+                     "--set %.200s: a finished run can change only camera, render, output.formats, and a "
+                     "color, texture or visible",
+                     assignment);
+}
+
+static cs_status load_scene(cs_replay *r, const char *const *overrides, int count, cs_error *error) {
+    for (int i = 0; i < count; i++) {
+        CS_TRY(check_override(overrides[i], error));
+    }
+    const cJSON *json = cJSON_GetObjectItem(r->manifest.json, "scene");
+    const cs_path path = cs_path_of("%s/" CS_MANIFEST_FILE, r->folder.text);
+    return json ? cs_scene_from_json(json, path.text, overrides, count, &r->scene, error)
+                : cs_refuse(error, "%s: has no scene", path.text);
+}
+
+/* The run's own textures are in its folder. Another is looked for from the current one. */
+static cs_status load_textures(cs_replay *r, cs_error *error) {
+    const cs_description *scene = &r->scene->description;
+    const cJSON *cloths = cJSON_GetObjectItem(cJSON_GetObjectItem(r->manifest.json, "scene"), "cloths");
+    const cJSON *cloth = cloths ? cloths->child : NULL;
+    for (int c = 0; c < scene->cloths.count; c++, cloth = cloth ? cloth->next : NULL) {
+        const char *was =
+            cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(cloth, "material"), "texture"));
+        const char *is = scene->cloths.items[c].material.texture;
+        if (!was || !is || strcmp(was, is) != 0) {
+            r->props.textures[c] = (cs_texture){0};
+        }
+        CS_TRY(cs_texture_load(&r->arena, r->scene, c, "", &r->props.textures[c], error));
+    }
+    return CS_OK;
+}
+
+static cs_status load_props(cs_replay *r, bool may_be_rough, cs_error *error) {
+    const cs_description *scene = &r->scene->description;
+    const cs_path path = cs_path_of("%s/" CS_PROPS_FILE, r->folder.text);
+    r->props.textures = cs_new(&r->arena, cs_texture, scene->cloths.count);
+    r->props.figures = cs_new(&r->arena, cs_figure, scene->colliders.count);
+    if (r->arena.failed) {
+        return cs_out_of_memory(error);
+    }
+    if (may_be_rough && access(path.text, F_OK) != 0) {
+        return CS_OK;
+    }
+    CS_TRY(cs_read_props(&r->arena, path.text, scene, &r->props, error));
+    return load_textures(r, error);
+}
+
+/* The box of the cloth and the balls in every frame, seen from the same side as before. */
+static cs_status fit_camera(cs_replay *r, bool whole_run, cs_error *error) {
+    cs_description *scene = &r->scene->description;
+    cs_camera_def *camera = &scene->camera;
+    if (!whole_run && cs_is_given(camera->position.x) && cs_is_given(camera->target.x)) {
+        return CS_OK;
+    }
+    cs_box room = cs_box_empty();
+    for (int frame = 0; frame <= r->manifest.written.last_frame;
+         frame = cs_next_written(r->manifest.written, frame)) {
+        CS_TRY(cs_replay_read(r, frame, error));
+        for (int c = 0; c < 3 * r->frame.triangle_count; c++) {
+            room = cs_box_include(room, ((const cs_vec3 *)r->frame.positions)[r->frame.triangles[c]]);
+        }
+        for (int i = 0; i < 2 * r->frame.ball_count; i++) {
+            room = cs_box_include(room, cs_add_scaled(((const cs_vec3 *)r->frame.ball_positions)[i / 2],
+                                                      (cs_vec3){1, 1, 1},
+                                                      r->frame.ball_radii[i / 2] * (i % 2 ? 1.0 : -1.0)));
+        }
+    }
+    const cs_vec3 side = cs_sub(camera->position, camera->target), unknown = {NAN, NAN, NAN};
+    if (whole_run) {
+        camera->position = camera->target = unknown;
+    }
+    cs_camera_fit(camera, scene->render.size,
+                  room.min.x <= room.max.x ? room : (cs_box){{-1, 0, -1}, {1, 1, 1}},
+                  cs_normalize(cs_is_given(side.x) ? side : (cs_vec3){0.4, 0.3, 1}));
+    return CS_OK;
+}
+
+typedef struct {
+    const char *const *overrides;
+    int override_count, threads;
+    bool fits, may_be_rough;
+} request;
+
+static cs_status open_run(cs_replay *r, request asked, cs_error *error) {
+    CS_TRY(cs_manifest_require(r->folder.text, &r->manifest, error));
+    CS_TRY(load_scene(r, asked.overrides, asked.override_count, error));
+    const cs_description *scene = &r->scene->description;
+    cs_written *written = &r->manifest.written;
+    const bool takes_obj = asked.may_be_rough && cs_has_series(*written, CS_FORMAT_OBJ) &&
+                           cs_export_space_of(scene).is_the_worlds;
+    r->series = cs_has_series(*written, CS_FORMAT_PLY) ? CS_FORMAT_PLY : CS_FORMAT_OBJ;
+    if (r->series != CS_FORMAT_PLY && !takes_obj) {
+        return cs_refuse(error, "%s: has no PLY frames to draw; run it with \"ply\" among output.formats",
+                         r->folder.text);
+    }
+    if (scene->render.view == CS_VIEW_LINKS || scene->render.view == CS_VIEW_CELLS) {
+        return cs_refuse(
+            error,
+            "%s: render.view: links and cells show the solver, so only run can draw them; --set another view",
+            r->folder.text);
+    }
+    if (r->manifest.status == CS_RUN_RUNNING) { /* or killed: it has got as far as its files */
+        int last = -1;
+        for (int frame = 0; frame <= written->last_frame &&
+                            access(cs_frame_path(r->folder.text, *written, r->series, frame).text, F_OK) == 0;
+             frame = cs_next_written(*written, frame)) {
+            last = frame;
+        }
+        written->last_frame = last;
+    }
+    CS_TRY(load_props(r, asked.may_be_rough, error));
+    CS_TRY(fit_camera(r, asked.fits, error));
+    return cs_renderer_create((cs_studio){scene, r->props.figures, r->props.textures},
+                              scene->output.formats | 1U << CS_FORMAT_PNG, asked.threads, &r->renderer,
+                              error);
+}
+
+static cs_status create(const char *folder, request asked, cs_replay **out, cs_error *error) {
+    cs_replay *r = *out = calloc(1, sizeof *r);
+    if (!r) {
+        return cs_out_of_memory(error);
+    }
+    r->folder = cs_path_of("%s", folder);
+    r->buffer.arena = &r->arena;
+    const cs_environment callers = cs_environment_enter();
+    const cs_status status = open_run(r, asked, error);
+    cs_environment_leave(&callers);
+    if (status != CS_OK) {
+        cs_replay_destroy(r);
+        *out = NULL;
+    }
+    return status;
+}
+
+cs_status cs_replay_open(const char *folder, const char *const *overrides, int override_count, bool fit,
+                         int threads, cs_replay **out, cs_error *error) {
+    return create(folder, (request){overrides, override_count, threads, fit, false}, out, error);
+}
+
+cs_status cs_replay_open_roughly(const char *folder, const char *const *overrides, int override_count,
+                                 cs_replay **out, cs_error *error) {
+    return create(folder, (request){overrides, override_count, 0, false, true}, out, error);
+}
+
+void cs_replay_destroy(cs_replay *r) {
+    if (r) {
+        cs_renderer_destroy(r->renderer);
+        cs_scene_destroy(r->scene);
+        cJSON_Delete(r->manifest.json);
+        cs_arena_release(&r->frame_arena);
+        cs_arena_release(&r->arena);
+        free(r);
+    }
+}
+
+/* ---- Reading ---- */
+
+/* An OBJ has only an `o` for each cloth. */
+static cs_ply_extras make_up_extras(cs_arena *arena, const cs_mesh *mesh) {
+    const int count = mesh->vertex_count;
+    const cs_ply_extras made = {.strain = cs_new(arena, float, count),
+                                .health = cs_new(arena, float, count),
+                                .burn = cs_new(arena, float, count),
+                                .source = cs_new(arena, int, count),
+                                .cloth = cs_new(arena, int, count)};
+    for (int span = 0; !arena->failed && span < mesh->span_count; span++) {
+        for (int c = 3 * mesh->spans[span].first; c < 3 * mesh->spans[span].end; c++) {
+            made.cloth[mesh->corners[c]] = span;
+            made.health[mesh->corners[c]] = 1;
+        }
+    }
+    return made;
+}
+
+static bool set_swings(const cs_description *scene, const cs_ply_extras *extras) {
+    int used = 0;
+    for (int i = 0; i < scene->colliders.count; i++) {
+        const cs_motion_def *motion = scene->colliders.items[i].motion;
+        for (int k = 0; motion && k < motion->swing.count && used < extras->swings.count; k++) {
+            cs_swing_def *swing = &motion->swing.items[k];
+            const cs_vec3 stored = extras->swings.items[used++];
+            *swing = (cs_swing_def){swing->name, swing->axis, stored.x, stored.y, stored.z};
+        }
+    }
+    return used == extras->swings.count;
+}
+
+static cs_status read_cloth(cs_replay *r, const char *path, cs_error *error) {
+    cs_arena *arena = &r->frame_arena;
+    cs_mesh mesh;
+    cs_ply_extras extras;
+    if (r->series == CS_FORMAT_PLY) {
+        CS_TRY(cs_mesh_read_ply(arena, path, &mesh, &extras, error));
+    } else {
+        CS_TRY(cs_mesh_read_obj(arena, path, &mesh, NULL, error));
+        extras = make_up_extras(arena, &mesh);
+    }
+    const bool has_uvs = r->props.face_uvs != NULL;
+    int *face = cs_new(arena, int, mesh.triangle_count), *no_uvs = cs_new(arena, int, 3);
+    if (arena->failed) {
+        return cs_out_of_memory(error);
+    }
+    memset(no_uvs, -1, 3 * sizeof *no_uvs);
+    bool fits = extras.strain && extras.health && extras.burn && extras.source && extras.cloth &&
+                set_swings(&r->scene->description, &extras);
+    for (int t = 0; fits && has_uvs && t < mesh.triangle_count; t++) {
+        face[t] = extras.face ? extras.face[t] : t;
+        fits = face[t] >= 0 && face[t] < r->props.face_count;
+    }
+    for (int v = 0; fits && v < mesh.vertex_count; v++) {
+        fits = extras.cloth[v] >= 0 && extras.cloth[v] < r->scene->description.cloths.count &&
+               isfinite(extras.burn[v]);
+    }
+    r->frame = (cs_frame){.vertex_count = mesh.vertex_count,
+                          .positions = (const double *)mesh.positions,
+                          .strain = extras.strain,
+                          .health = extras.health,
+                          .burn = extras.burn,
+                          .source = extras.source,
+                          .cloth = extras.cloth,
+                          .triangle_count = mesh.triangle_count,
+                          .triangles = mesh.corners,
+                          .face = face,
+                          .uvs = (const float *)r->props.uvs,
+                          .face_uvs = has_uvs ? r->props.face_uvs : no_uvs};
+    return fits ? CS_OK : cs_refuse(error, "%s: is not a frame of this run", path);
+}
+
+static cs_status read_balls(cs_replay *r, const char *path, cs_error *error) {
+    const cs_description *scene = &r->scene->description;
+    cs_mesh mesh;
+    cs_ply_extras extras;
+    CS_TRY(cs_mesh_read_ply(&r->frame_arena, path, &mesh, &extras, error));
+    cs_indices groups = {0};
+    for (int g = 0; g < scene->particles.count; g++) {
+        for (int i = 0; i < cs_ball_count(&scene->particles.items[g]); i++) {
+            cs_append(&r->frame_arena, groups, g);
+        }
+    }
+    r->frame.ball_count = groups.count;
+    r->frame.ball_group = groups.items;
+    r->frame.ball_positions = (const double *)mesh.positions;
+    r->frame.ball_radii = extras.radius;
+    return r->frame_arena.failed ? cs_out_of_memory(error)
+           : extras.radius && groups.count == mesh.vertex_count
+               ? CS_OK
+               : cs_refuse(error, "%s: is not a frame of this run", path);
+}
+
+cs_status cs_replay_read(cs_replay *r, int frame, cs_error *error) {
+    const cs_written written = r->manifest.written;
+    cs_arena_release(&r->frame_arena);
+    CS_TRY(read_cloth(r, cs_frame_path(r->folder.text, written, r->series, frame).text, error));
+    r->frame.number = frame;
+    r->frame.time = frame / r->scene->description.fps;
+    return written.has_balls
+               ? read_balls(r, cs_frame_path(r->folder.text, written, CS_BALLS_SERIES, frame).text, error)
+               : CS_OK;
+}
+
+/* ---- Drawing ---- */
+
+cs_status cs_replay_draw(cs_replay *r, cs_frame_view *out, cs_error *error) {
+    *out = (cs_frame_view){.scene = &r->scene->description, .frame = &r->frame};
+    return cs_renderer_draw(r->renderer, &r->frame, (cs_workings){0}, &out->pictures, error);
+}
+
+int cs_replay_next(const cs_replay *r, int number) {
+    const cs_written written = r->manifest.written;
+    const int from = cs_max_int(number, written.first_frame) - written.first_frame;
+    const int frame =
+        cs_is_written(written, from) ? from : cs_next_written(written, cs_min_int(from, written.last_frame));
+    return frame <= written.last_frame ? frame + written.first_frame : -1;
+}
+
+static cs_status write_pictures(cs_replay *r, int frame, const char *folder, cs_error *error) {
+    cs_written written = r->manifest.written;
+    written.formats = (r->scene->description.output.formats & CS_SURVEY_FORMATS) | 1U << CS_FORMAT_PNG;
+    const bool is_first = !r->buffer.data;
+    cs_frame_view view;
+    CS_TRY(cs_replay_read(r, frame, error));
+    CS_TRY(cs_replay_draw(r, &view, error));
+    for (int f = CS_FORMAT_PNG; f < CS_FRAME_FORMATS; f++) {
+        if (cs_has_series(written, f)) {
+            r->buffer.size = 0;
+            CS_TRY(cs_make_folder(cs_path_of("%s/%s", folder, cs_series_name(f)).text, error));
+            CS_TRY(cs_encode_frame((cs_format)f, &view, &r->buffer, error));
+            CS_TRY(cs_write_shared_file(cs_frame_path(folder, written, f, frame).text, &r->buffer, error));
+        }
+    }
+    if (!is_first || !(written.formats & CS_SURVEY_FORMATS)) {
+        return CS_OK;
+    }
+    r->buffer.size = 0;
+    cs_encode_camera(view.scene, written, &r->buffer);
+    return cs_write_shared_file(cs_path_of("%s/camera.json", folder).text, &r->buffer, error);
+}
+
+cs_status cs_replay_write(cs_replay *replay, int number, const char *folder, cs_error *error) {
+    if (cs_replay_next(replay, number) != number) {
+        return cs_refuse(error, "%s: has no frame %d", replay->folder.text, number);
+    }
+    const cs_environment callers = cs_environment_enter();
+    const cs_status status =
+        write_pictures(replay, number - replay->manifest.written.first_frame, folder, error);
+    cs_environment_leave(&callers);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* Reads a run's frames back, as the renderer needs them. */
+#ifndef CS_OUTPUT_REPLAY_H
+#define CS_OUTPUT_REPLAY_H
+
+#include "output/formats.h"
+#include "output/manifest.h"
+#include "output/props.h"
+
+struct cs_replay {
+    cs_arena arena;
+    cs_arena frame_arena;
+    cs_path folder;
+    cs_manifest manifest;
+    cs_scene *scene;
+    cs_props props;
+    int series; /* of the meshes */
+    cs_frame frame;
+    cs_renderer *renderer;
+    cs_buffer buffer;
+};
+
+/* As cs_replay_open(), but a rough one will do: from OBJ frames, without textures and mesh colliders. */
+cs_status cs_replay_open_roughly(const char *folder, const char *const *overrides, int override_count,
+                                 cs_replay **out, cs_error *error);
+
+/* Reads a written frame, counted from 0, into `frame`. */
+cs_status cs_replay_read(cs_replay *replay, int frame, cs_error *error);
+
+/* Of `frame`. */
+cs_status cs_replay_draw(cs_replay *replay, cs_frame_view *out, cs_error *error);
+
+#endif

@@ -1,0 +1,63 @@
+/* The formats that hold a whole animation. Frames go to a spool on disk as they come, and the files are made
+ * from it at the end, when the topology is known. Memory so does not grow with the frames. */
+#ifndef CS_OUTPUT_SPOOL_H
+#define CS_OUTPUT_SPOOL_H
+
+#include "output/files.h"
+#include "output/formats.h"
+#include "sim/world.h"
+
+#include <stdio.h>
+
+typedef struct {
+    float position[3], force[3];
+    int is_active;
+} cs_spooled_grab;
+
+/* Followed by the picture, the arrays by vertex, the grabs, and the triangles if they have changed. */
+typedef struct {
+    double time;
+    uint64_t topology; /* a hash */
+    uint64_t picture_bytes;
+    int number, vertex_count, triangle_count, has_triangles;
+} cs_spool_heading;
+
+/* `picture` is a PNG or empty. *topology is that of the last frame in the spool, or 0. */
+void cs_encode_spooled(cs_world *world, cs_bytes picture, uint64_t *topology, cs_buffer *out);
+
+/* Reads the spool. A frame has all the vertices that there are in the end: those not yet born are where their
+ * parents are. Everything is after output.transform. */
+typedef struct {
+    cs_arena arena;
+    FILE *file;
+    const cs_world *world;
+    int frame_count, vertex_count, face_count, grab_count;
+    int index; /* of the current frame */
+    bool failed;
+
+    cs_spool_heading frame;
+    bool topology_changed; /* since the frame before */
+    char *picture;
+    float *positions, *velocities, *burn;
+    cs_spooled_grab *grabs;
+    int *triangles, *face;
+    bool *is_alive; /* by face */
+} cs_reel;
+
+/* Moves to the next frame. After the last, it returns false and starts again. */
+bool cs_reel_next(cs_reel *reel);
+
+/* Gives the vertices that are not yet born their parents' values, `width` each. */
+void cs_reel_inherit(const cs_reel *reel, float *values, int width);
+
+/* A failure shows in the draft or the reel. */
+typedef void cs_animation_writer(cs_reel *reel, cs_draft *out);
+cs_animation_writer cs_write_apng, cs_write_pc2, cs_write_npz, cs_write_usda, cs_write_glb;
+
+/* Refuses an animation that is sure to pass the format's limits. */
+cs_status cs_check_glb_size(const cs_world *world, cs_error *error);
+
+/* Writes every such format of the scene's from the folder's spool. */
+cs_status cs_write_animations(cs_world *world, const char *folder, int frame_count, cs_error *error);
+
+#endif

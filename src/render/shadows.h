@@ -1,0 +1,42 @@
+/* How much of the key light and of the sky a point sees, from maps of the nearest depth along each light. */
+#ifndef CS_RENDER_SHADOWS_H
+#define CS_RENDER_SHADOWS_H
+
+#include "base/pool.h"
+#include "render/stage.h"
+
+/* The key goes with the camera, so that no view is left in the dark. It shines from the upper left. */
+#define CS_TOWARDS_KEY ((cs_vec3){-0.6, 0.64, -0.48})
+
+enum { CS_SKY_LIGHTS = 12, CS_FILTER_TAPS = 32 };
+
+/* Lengths are in texels, depths too. The texels stay where they are as things move, so shadows do not crawl.
+ */
+typedef struct {
+    cs_arena arena;
+    cs_vec3 axes[3]; /* across, down and along the light, a texel to the unit */
+    cs_vec3 corner;  /* subtracted after those */
+    double texel;    /* m */
+    int width, height;
+    float *depths;
+    bool *is_near_caster; /* by block of texels */
+} cs_shadow_map;
+
+typedef struct {
+    const cs_stage *stage;
+    cs_shadow_map maps[1 + CS_SKY_LIGHTS]; /* the key's first; all empty without shadows */
+    float taps[CS_FILTER_TAPS][2];         /* any leading part covers the unit disc evenly */
+    struct cs_shadow_scratch *scratch;     /* of each worker */
+    int workers;
+} cs_shadows;
+
+/* False when out of memory. Start from zeros. */
+bool cs_shadows_cast(cs_shadows *shadows, const cs_stage *stage, cs_pool *pool);
+
+/* From 0 to 1, at a point of a surface whose unit normal is on the side asked about. */
+double cs_key_seen(const cs_shadows *shadows, cs_vec3 point, cs_vec3 normal);
+double cs_sky_seen(const cs_shadows *shadows, cs_vec3 point, cs_vec3 normal);
+
+void cs_shadows_release(cs_shadows *shadows);
+
+#endif
