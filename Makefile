@@ -77,7 +77,8 @@ $(call objects,$(TEST_SOURCES)): CPPFLAGS += $(call library_flags,check) -DCLOTH
 
 $(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(call lane_objects,scalar) $(BUILD)/libclothsim.a
 	@echo "  LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@ \
+		-Wl,--wrap=malloc,--wrap=calloc,--wrap=write,--wrap=rename
 
 demo:
 	@tools/dependencies.sh install build

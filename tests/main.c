@@ -31,6 +31,10 @@ static int remove_entry(const char *path, const struct stat *about, int kind, st
     return remove(path);
 }
 
+void remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 int main(void) {
     repository("."); /* notes where it is, before any test leaves it */
     if (!mkdtemp(scratch)) {
@@ -40,6 +44,6 @@ int main(void) {
     srunner_run_all(runner, CK_ENV);
     const int failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    remove_tree(scratch);
     return failed > 0;
 }

@@ -53,6 +53,7 @@ void write_text(const char *path, const char *text);
 /* Valid until the test ends. */
 char *read_text(const char *path);
 bool exists(const char *path);
+void remove_tree(const char *path);
 
 /* A square metre in the xz plane, of n x n vertices whose inner ones are moved by up to `jitter` of a cell,
  * with diagonals and windings at random. */

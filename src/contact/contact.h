@@ -114,7 +114,6 @@ typedef struct {
     CS_LIST(cs_touch) touches[CS_PAIR_KINDS];
     CS_LIST(cs_touch) hits;
     cs_crossings crossings;
-    int merged_room;
     cs_neighbours merged, spare; /* scratch; and those whose memory waits to be used again */
 } cs_chunk;
 

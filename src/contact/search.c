@@ -42,11 +42,7 @@ static void meet_neighbour(void *context, int index) {
             cs_find_candidates(m->contact, m->chunk, own, &neighbour);
         }
     }
-    cs_neighbours *merged = &m->chunk->merged;
-    if (merged->count < m->chunk->merged_room ||
-        cs_reserve(&m->chunk->arena, merged->items, m->chunk->merged_room += 64)) {
-        merged->items[merged->count++] = neighbour;
-    }
+    cs_append(&m->chunk->arena, m->chunk->merged, neighbour);
 }
 
 static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
@@ -67,6 +63,5 @@ static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
 }
 
 bool cs_search(cs_contact *contact) {
-
     return cs_tree_refit(contact) && cs_contact_share(contact, contact->cloth_clusters, search_cluster, NULL);
 }

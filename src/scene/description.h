@@ -372,21 +372,32 @@ typedef struct {
 } cs_output_def;
 
 /* The columns of metrics.csv that are numbers, each with its value in a cs_frame `f`. */
-#define CS_METRIC_COLUMNS(X)                                                                                 \
-    X(frame, f->number)                                                                                      \
-    X(time, f->time)                                                                                         \
-    X(vertices, f->metrics.vertices)                                                                         \
-    X(triangles, f->metrics.triangles) X(links, f->metrics.links) X(pieces, f->metrics.pieces)               \
-        X(area, f->metrics.area) X(mass, f->metrics.mass) X(volume, f->metrics.volume)                       \
-            X(center_x, f->metrics.center[0]) X(center_y, f->metrics.center[1])                              \
-                X(center_z, f->metrics.center[2]) X(max_speed, f->metrics.max_speed)                         \
-                    X(kinetic_energy, f->metrics.kinetic_energy) X(potential_energy,                         \
-                                                                   f->metrics.potential_energy)              \
-                        X(elastic_energy, f->metrics.elastic_energy) X(mean_strain, f->metrics.mean_strain)  \
-                            X(max_strain, f->metrics.max_strain) X(contacts, f->metrics.contacts)            \
-                                X(crossings, f->metrics.crossings < 0 ? NAN : (double)f->metrics.crossings)  \
-                                    X(torn, f->metrics.torn) X(burning, f->metrics.burning)                  \
-                                        X(substeps, f->metrics.substeps)
+/* clang-format off */
+#define CS_METRIC_COLUMNS(X) \
+    X(frame, f->number) \
+    X(time, f->time) \
+    X(vertices, f->metrics.vertices) \
+    X(triangles, f->metrics.triangles) \
+    X(links, f->metrics.links) \
+    X(pieces, f->metrics.pieces) \
+    X(area, f->metrics.area) \
+    X(mass, f->metrics.mass) \
+    X(volume, f->metrics.volume) \
+    X(center_x, f->metrics.center[0]) \
+    X(center_y, f->metrics.center[1]) \
+    X(center_z, f->metrics.center[2]) \
+    X(max_speed, f->metrics.max_speed) \
+    X(kinetic_energy, f->metrics.kinetic_energy) \
+    X(potential_energy, f->metrics.potential_energy) \
+    X(elastic_energy, f->metrics.elastic_energy) \
+    X(mean_strain, f->metrics.mean_strain) \
+    X(max_strain, f->metrics.max_strain) \
+    X(contacts, f->metrics.contacts) \
+    X(crossings, f->metrics.crossings < 0 ? NAN : (double)f->metrics.crossings) \
+    X(torn, f->metrics.torn) \
+    X(burning, f->metrics.burning) \
+    X(substeps, f->metrics.substeps)
+/* clang-format on */
 
 typedef struct {
     double min, max;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <string.h>
 
 /* Where the text is at fault, and why. */
@@ -107,9 +108,13 @@ static fault parse(char *text, cJSON **out) {
 
 cs_status cs_json_parse(char *text, const char *path, cJSON **out, cs_error *error) {
     *out = NULL;
+    errno = 0;
     const fault found = parse(text, out);
     if (!found.at) {
         return CS_OK;
+    }
+    if (errno == ENOMEM) { /* cJSON takes it for a syntax error */
+        return cs_out_of_memory(error);
     }
     cJSON_Delete(*out);
     *out = NULL;
