@@ -8,6 +8,8 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+# Debian's own, which sees the python3-* packages.
+PYTHON ?= /usr/bin/python3
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 
@@ -44,6 +46,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 lane_objects = $(foreach path,$(1),$(patsubst src/backend/lanes/%.c,$(BUILD)/obj/$(path)/%.o,$(LANE_SOURCES)))
 
 .PHONY: all libraries demo test run-tests sanitize goldens docs bench lint format clean
+.PHONY: determinism determinism-full cluster interop gallery
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/clothsim
@@ -107,6 +110,25 @@ docs: $(BUILD)/clothsim
 bench: $(BUILD)/clothsim
 	@python3 tools/bench.py --build $(BUILD) $(BENCH)
 
+determinism determinism-full: $(BUILD)/clothsim
+	@tools/dependencies.sh install determinism
+	@tests/determinism.sh $(BUILD) $(findstring full,$@)
+
+cluster: $(BUILD)/clothsim
+	@tools/dependencies.sh install cluster
+	@tests/cluster.sh $<
+
+USD ?= $(BUILD)/usd
+interop: $(BUILD)/clothsim
+	@tools/dependencies.sh install python interop
+	test -d $(BUILD)/gltf/node_modules || npm install --silent --prefix $(BUILD)/gltf gltf-validator
+	test -x $(USD)/bin/usdchecker || micromamba create -y -q -p $(abspath $(USD)) -c conda-forge openusd
+	BUILD=$(BUILD) USD=$(USD) $(PYTHON) tests/interop.py
+
+gallery: $(BUILD)/clothsim
+	@tools/dependencies.sh install python
+	$(PYTHON) tools/gallery.py $(BUILD)
+
 C_FILES = $(shell find include src tests tools -name '*.[ch]' -o -name '*.cpp')
 
 lint:
@@ -117,8 +139,8 @@ lint:
 	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) | xargs -P $(shell nproc) -I FILE \
 		clang-tidy --quiet FILE -- $(LANGUAGE) -DCLOTHSIM='""'
 	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)
-	shellcheck tools/*.sh .ci/run
-	flake8 --max-line-length 110 tools
+	shellcheck tools/*.sh tests/*.sh .ci/run
+	flake8 --max-line-length 110 tools tests
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tools
 
 format:

@@ -128,8 +128,10 @@ def time_jolt(driver: Path, n: int, substeps: int, mode: str) -> Result:
 
 def time_blender() -> Result:
     script = Path(__file__).with_name("blender_pile.py")
+    # Debian's Blender takes its libraries from beside the first Python on PATH.
+    path = os.path.dirname(shutil.which("blender") or "") + os.pathsep + os.environ["PATH"]
     printed = subprocess.check_output(["blender", "-b", "--factory-startup", "-t", "2", "-P", str(script)],
-                                      text=True)
+                                      text=True, env={**os.environ, "PATH": path})
     return Result(*map(float, printed.split("result:")[1].split()[:2]))
 
 

@@ -1,10 +1,11 @@
 #!/bin/sh
 # Usage: dependencies.sh check|install GROUP...
-# Finds the Debian packages that a group (build, test, lint) lacks. `check` names them and fails; `install`
+# Finds the Debian packages that a group lacks. `check` names them and fails; `install`
 # installs them.
 set -eu
 
 missing=""
+python=${PYTHON:-/usr/bin/python3}
 
 # need PACKAGE COMMAND...: the package is missing if the command fails.
 need() {
@@ -39,6 +40,29 @@ find_missing() {
         for program in clang clang-format clang-tidy shellcheck flake8 mypy; do
             need "$program" command -v "$program"
         done
+        ;;
+    determinism)
+        need clang command -v clang
+        need libclang-rt-dev ls "$(clang -print-runtime-dir 2>/dev/null)"/*tsan*
+        need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
+        need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+        need qemu-user command -v qemu-aarch64
+        ;;
+    python)
+        need python3-numpy "$python" -c "import numpy"
+        need python3-pil "$python" -c "import PIL"
+        need python3-jsonschema "$python" -c "import jsonschema"
+        ;;
+    interop)
+        need python3-meshio "$python" -c "import meshio"
+        for program in blender ffmpeg npm; do
+            need "$program" command -v "$program"
+        done
+        ;;
+    cluster)
+        need parallel command -v parallel
+        need slurm-wlm command -v slurmctld
+        need munge command -v munged
         ;;
     *)
         echo "dependencies.sh: unknown group $1" >&2

@@ -1,0 +1,35 @@
+#!/bin/sh
+# A sweep as a Slurm job array, one shard a task:
+#
+#     sbatch --array=0-15 tools/slurm_sweep.sh SWEEP.json DIR [FLAGS of clothsim sweep]
+#
+# The array counts from 0 in steps of 1. To run some of its tasks again, set SHARDS to the first count.
+# A task that is cancelled or pre-empted writes a checkpoint, and goes on from it when it is run again. One that
+# nears its time limit does the same, and requeues itself. CLOTHSIM names the program if it is not on PATH.
+#
+#SBATCH --job-name=clothsim
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@60
+
+sweep=${1:?usage: sbatch --array=0-N slurm_sweep.sh SWEEP.json DIR [FLAGS]}
+folder=${2:?expected a folder after the sweep}
+shift 2
+shard="${SLURM_ARRAY_TASK_ID:?submit it with --array}/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}"
+
+"${CLOTHSIM:-clothsim}" sweep "$sweep" -o "$folder" --shard "$shard" --threads "${SLURM_CPUS_PER_TASK:-1}" "$@" &
+worker=$!
+is_out_of_time=false
+trap 'is_out_of_time=true; kill "$worker"' USR1
+trap 'kill "$worker"' TERM
+
+# A signal ends a wait early, while the checkpoint is still being written.
+while kill -0 "$worker" 2>/dev/null; do
+    wait "$worker"
+done
+wait "$worker"
+status=$?
+if $is_out_of_time && [ "$status" -eq 75 ]; then
+    scontrol requeue "$SLURM_JOB_ID"
+fi
+exit "$status"
