@@ -1,11 +1,12 @@
-# make          builds build/clothsim and build/libclothsim.a; installs nothing
+# make          builds build/clothsim and the libraries; installs nothing
 # make demo     installs missing libraries, and draws a scene
 # make test     installs missing libraries, and runs the tests and the goldens
-# make bench    times the solver beside its peers
-# make lint     runs the formatters' checks, the linters and the type checks
-# make sanitize runs the tests under AddressSanitizer and UBSan
-# make goldens  records the goldens again; make docs writes the scene reference again
+# make install  into PREFIX, within DESTDIR; also make uninstall and make dist
+# docs/architecture.md lists the targets for working on clothsim.
 
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*define CS_VERSION "\(.*\)"/\1/p' include/clothsim.h)
+SONAME := libclothsim.so.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 # Debian's own, which sees the python3-* packages.
@@ -17,14 +18,14 @@ LIBRARIES := libcjson zlib minizip libpng libxxhash
 # Looked up when a recipe needs them, so that a missing library is reported by name and not by pkg-config.
 library_flags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 LIBRARY_CFLAGS = $(eval LIBRARY_CFLAGS := $(call library_flags,$(LIBRARIES)))$(LIBRARY_CFLAGS)
-LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -ldl -pthread
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 # These come after CFLAGS, since equal bits depend on them: no fused multiply-add, and no fast-math.
 # No automatic vectors either: with them gcc 12 drops the rounding in (double)(float)x.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-vectorize
 LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc $(LIBRARY_CFLAGS)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
 
 # src/backend/lanes is compiled once for each SIMD path. The scalar one is for the tests.
 PATHS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
@@ -46,10 +47,10 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 lane_objects = $(foreach path,$(1),$(patsubst src/backend/lanes/%.c,$(BUILD)/obj/$(path)/%.o,$(LANE_SOURCES)))
 
 .PHONY: all libraries demo test run-tests sanitize goldens docs bench lint format clean
-.PHONY: determinism determinism-full cluster interop gallery
+.PHONY: install uninstall dist test-manual test-install fuzz determinism determinism-full cluster interop gallery
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/clothsim
+all: $(BUILD)/clothsim $(BUILD)/libclothsim.a $(BUILD)/libclothsim.so
 
 libraries:
 	@tools/dependencies.sh check build
@@ -67,21 +68,59 @@ $(BUILD)/obj/$(1)/%.o: src/backend/lanes/%.c Makefile | libraries
 endef
 $(foreach path,$(PATHS) scalar,$(eval $(call lane_rule,$(path))))
 
-$(BUILD)/libclothsim.a: $(call objects,$(LIBRARY_SOURCES)) $(call lane_objects,$(PATHS))
-	@rm -f $@
-	@$(AR) qcs $@ $^
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call lane_objects,$(PATHS))
+$(call objects,src/cli/init.c): $(wildcard scenes/starters/*.json)
 
-$(BUILD)/clothsim: $(call objects,$(CLI_SOURCES)) $(BUILD)/libclothsim.a
+# Only the public header's names stay global.
+$(BUILD)/libclothsim.a: $(LIBRARY_OBJECTS)
+	@$(CC) -r -nostdlib $^ -o $(BUILD)/obj/clothsim.o
+	@$(shell $(CC) -print-prog-name=objcopy) --localize-hidden $(BUILD)/obj/clothsim.o
+	@rm -f $@
+	@$(AR) qcs $@ $(BUILD)/obj/clothsim.o
+
+$(BUILD)/libclothsim.so: $(LIBRARY_OBJECTS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
+
+$(BUILD)/clothsim: $(call objects,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(call objects,$(TEST_SOURCES)): WARNINGS := -Wall -Wextra
 $(call objects,$(TEST_SOURCES)): CPPFLAGS += $(call library_flags,check) -DCLOTHSIM='"$(BUILD)/clothsim"'
 
-$(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(call lane_objects,scalar) $(BUILD)/libclothsim.a
+$(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(call lane_objects,scalar) $(LIBRARY_OBJECTS)
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@ \
 		-Wl,--wrap=malloc,--wrap=calloc,--wrap=write,--wrap=rename
+
+ROOT = $(DESTDIR)$(PREFIX)
+INSTALLED := bin/clothsim include/clothsim.h lib/libclothsim.a lib/libclothsim.so lib/$(SONAME) \
+	lib/pkgconfig/clothsim.pc share/man/man1/clothsim.1 share/bash-completion/completions/clothsim \
+	share/clothsim/scene.schema.json
+INSTALLED_TOOLS := clothsim.py blender_import.py blender_export.py blender_folder.py slurm_sweep.sh
+
+install: all
+	install -d $(foreach folder,$(sort $(dir $(INSTALLED))),"$(ROOT)/$(folder)")
+	install -m 755 $(BUILD)/clothsim "$(ROOT)/bin"
+	install -m 644 include/clothsim.h "$(ROOT)/include"
+	install -m 644 $(BUILD)/libclothsim.a "$(ROOT)/lib"
+	install -m 755 $(BUILD)/libclothsim.so "$(ROOT)/lib/$(SONAME)"
+	ln -sf $(SONAME) "$(ROOT)/lib/libclothsim.so"
+	install -m 644 $(addprefix tools/,$(INSTALLED_TOOLS)) "$(ROOT)/share/clothsim"
+	$(BUILD)/clothsim help man > "$(ROOT)/share/man/man1/clothsim.1"
+	$(BUILD)/clothsim help completion > "$(ROOT)/share/bash-completion/completions/clothsim"
+	$(BUILD)/clothsim schema > "$(ROOT)/share/clothsim/scene.schema.json"
+	printf '%s\n' 'prefix=$(PREFIX)' 'Name: clothsim' 'Description: A deterministic cloth simulator' \
+		'Version: $(VERSION)' 'Requires.private: $(LIBRARIES)' 'Cflags: -I$${prefix}/include' \
+		'Libs: -L$${prefix}/lib -lclothsim' 'Libs.private: -lm -ldl -pthread' > "$(ROOT)/lib/pkgconfig/clothsim.pc"
+
+uninstall:
+	rm -f $(foreach file,$(INSTALLED) $(addprefix share/clothsim/,$(INSTALLED_TOOLS)),"$(ROOT)/$(file)")
+	-rmdir "$(ROOT)/share/clothsim"
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=clothsim-$(VERSION)/ -o $(BUILD)/clothsim-$(VERSION).tar.gz HEAD
 
 demo:
 	@tools/dependencies.sh install build
@@ -97,9 +136,9 @@ run-tests: $(BUILD)/clothsim $(BUILD)/tests
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens
 	@$(BUILD)/tests
 
+SANITIZED := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 sanitize:
-	@$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized \
-		CFLAGS="-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+	@$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)"
 
 goldens: $(BUILD)/clothsim
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
@@ -113,6 +152,22 @@ bench: $(BUILD)/clothsim
 determinism determinism-full: $(BUILD)/clothsim
 	@tools/dependencies.sh install determinism
 	@tests/determinism.sh $(BUILD) $(findstring full,$@)
+
+test-manual: all
+	@tools/dependencies.sh install python
+	$(PYTHON) tests/manual.py $(BUILD)
+
+test-install: dist
+	@tools/dependencies.sh install python
+	@tests/install.sh $(BUILD)/clothsim-$(VERSION).tar.gz
+
+FUZZ ?= scene obj ply pc2 checkpoint
+FUZZ_SECONDS ?= 600
+$(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
+	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
+fuzz: $(BUILD)/clothsim
+	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link"
+	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
 cluster: $(BUILD)/clothsim
 	@tools/dependencies.sh install cluster
@@ -136,10 +191,10 @@ lint:
 	@$(SUBMAKE) all BUILD=$(BUILD)/strict WERROR=-Werror
 	for kernel in src/kernels/*.h; do \
 		clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function -Isrc $$kernel || exit 1; done
-	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) | xargs -P $(shell nproc) -I FILE \
+	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) tests/fuzz/*.c tools/*.c | xargs -P $(shell nproc) -I FILE \
 		clang-tidy --quiet FILE -- $(LANGUAGE) -DCLOTHSIM='""'
 	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)
-	shellcheck tools/*.sh tests/*.sh .ci/run
+	shellcheck tools/*.sh tests/*.sh tests/fuzz/*.sh .ci/run
 	flake8 --max-line-length 110 tools tests
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tools
 

@@ -24,6 +24,8 @@
 extern "C" {
 #endif
 
+#pragma GCC visibility push(default) /* the library exports nothing else */
+
 #define CS_VERSION "0.1.0"
 /* Rises whenever a scene gives other bytes than it did before. */
 #define CS_SOLVER_VERSION 1
@@ -38,9 +40,9 @@ typedef enum {
     CS_WRITE_FAILED
 } cs_status;
 
-/* One line that names the place and the cause. */
+/* A line that names the place and the cause, or one for each mistake of a scene. */
 typedef struct {
-    char message[1024];
+    char message[4096];
 } cs_error;
 
 /* ---- Scenes ---- */
@@ -53,7 +55,7 @@ typedef struct cs_scene cs_scene;
 cs_status cs_scene_load(const char *path, const char *const *overrides, int override_count, cs_scene **out,
                         cs_error *error);
 
-/* The same, from JSON text. `path` is never opened: it names the scene in messages, and the files that
+/* The same, from JSON text. `path` is not opened: it names the scene in messages, and the files that
  * the scene cites are looked for beside it. */
 cs_status cs_scene_parse(const char *text, const char *path, const char *const *overrides, int override_count,
                          cs_scene **out, cs_error *error);
@@ -66,6 +68,8 @@ void cs_scene_destroy(cs_scene *scene);
 /* Every key of a scene with its unit, range and default, in Markdown. Release it with free(); NULL when out
  * of memory. */
 char *cs_scene_reference(void);
+/* The same as a JSON Schema. */
+char *cs_scene_schema(void);
 
 /* ---- Worlds ---- */
 
@@ -198,6 +202,9 @@ bool cs_world_at_rest(const cs_world *world);
  * a step, so frames that are not read cost nothing. It belongs to the world, and holds until the next step.
  */
 const cs_frame *cs_world_frame(cs_world *world);
+
+/* About how many bytes it takes to run and record the world, before any tears and contacts. */
+size_t cs_world_memory(const cs_world *world);
 
 /* The warnings so far, oldest first; NULL past the last. They belong to the world. */
 const char *cs_world_warning(const cs_world *world, int index);
@@ -353,6 +360,8 @@ cs_status cs_sweep_note(const char *folder, int index, const cs_error *failure, 
 cs_status cs_sweep_summarise(cs_sweep *sweep, const char *folder, cs_error *error);
 
 void cs_sweep_destroy(cs_sweep *sweep);
+
+#pragma GCC visibility pop
 
 #ifdef __cplusplus
 }

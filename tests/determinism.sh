@@ -9,7 +9,7 @@ work=$build/determinism
 rm -rf "$work/runs"
 
 compile() {
-    make --no-print-directory -j"$(nproc)" BUILD="$work/$1" "${@:2}" all >/dev/null
+    make --no-print-directory -j"$(nproc)" BUILD="$work/$1" "${@:2}" "$work/$1/clothsim" >/dev/null
 }
 
 # Installing arm64 libraries would upgrade the host's libc, so they are only unpacked, from private lists.

@@ -69,6 +69,14 @@ size_t cs_arena_capacity(const void *allocation) {
     return allocation ? ((const block *)allocation - 1)->capacity : 0;
 }
 
+size_t cs_arena_size(const cs_arena *arena) {
+    size_t size = 0;
+    for (const block *next = arena->newest; next; next = next->older) {
+        size += next->capacity;
+    }
+    return size;
+}
+
 char *cs_arena_format(cs_arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -42,6 +42,9 @@ typedef CS_LIST(int) cs_indices;
 /* The bytes that an allocation has room for; 0 for NULL. */
 size_t cs_arena_capacity(const void *allocation);
 
+/* The bytes of all its allocations. */
+size_t cs_arena_size(const cs_arena *arena);
+
 char *cs_arena_format(cs_arena *arena, const char *format, ...) CS_PRINTF(2);
 
 /* Leaves the arena empty and usable. */

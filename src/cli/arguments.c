@@ -175,7 +175,8 @@ bool parse_arguments(const command *chosen, int count, char **words, arguments *
     if (!given->has[FLAG_HELP] &&
         (given->operand_count < chosen->fewest_operands || given->operand_count > chosen->most_operands)) {
         fprintf(stderr, "clothsim %s: expected %s, got %d arguments; see \"clothsim help %s\"\n",
-                chosen->name, chosen->operands, given->operand_count, chosen->name);
+                chosen->name, *chosen->operands ? chosen->operands : "none", given->operand_count,
+                chosen->name);
         return false;
     }
     return true;

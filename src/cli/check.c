@@ -24,7 +24,8 @@ static bool add_cloth(cJSON *cloths, const cs_cloth_info *info) {
 static bool print_json(cs_world *world) {
     const cs_frame *frame = cs_world_frame(world);
     cJSON *result = cJSON_CreateObject();
-    bool complete = cJSON_AddNumberToObject(result, "substeps", frame->metrics.substeps) != NULL;
+    bool complete = cJSON_AddNumberToObject(result, "substeps", frame->metrics.substeps) &&
+                    cJSON_AddNumberToObject(result, "memory", (double)cs_world_memory(world));
     cJSON *warnings = cJSON_AddArrayToObject(result, "warnings"),
           *cloths = cJSON_AddArrayToObject(result, "cloths");
     complete = complete && warnings && cloths;
@@ -48,6 +49,9 @@ static void print_cloth(const cs_cloth_info *info) {
     printf("%s: %d vertices (%d pinned), %d triangles, %d links; %d %s, %s; %.4g m^2, %.4g kg\n", info->name,
            info->vertices, info->pinned, info->triangles, info->links, info->pieces,
            info->pieces == 1 ? "piece" : "pieces", info->closed ? "closed" : "open", info->area, info->mass);
+    if (info->crossings > 0) {
+        printf("  %d pairs of triangles cross\n", info->crossings);
+    }
     if (info->added_mass > 0) {
         printf("  %.2g%% more mass is put on the corners of slivers, so that they do not set the substep\n",
                100 * info->added_mass / info->mass);
@@ -77,7 +81,8 @@ static int check(const arguments *given) {
         status = CS_OUT_OF_MEMORY;
         error = (cs_error){"out of memory"};
     } else if (!given->has[FLAG_JSON] && !given->has[FLAG_QUIET]) {
-        printf("%s: %d frames of %d substeps\n", given->operands[0], frames, frame->metrics.substeps);
+        printf("%s: %d frames of %d substeps, in about %.0f MB of memory\n", given->operands[0], frames,
+               frame->metrics.substeps, (double)cs_world_memory(world) / 1e6);
         for (int c = 0; c < frame->cloth_count; c++) {
             print_cloth(&frame->cloths[c]);
         }

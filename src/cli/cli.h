@@ -14,6 +14,9 @@ enum {
     EXIT_WRITE_FAILED = 4,
     EXIT_INTERRUPTED = 75
 };
+#define EXIT_STATUSES                                                                                        \
+    "0 success or same; 1 different, or an expect not met; 2 bad usage or input;\n"                          \
+    "3 the simulation failed; 4 a file could not be written; 75 stopped by a signal, and resumable."
 
 typedef enum {
     FLAG_OUTPUT,
@@ -76,7 +79,7 @@ typedef struct {
 } command;
 
 extern const command run_command, check_command, diff_command, test_command, render_command, report_command,
-    sweep_command, help_command;
+    sweep_command, init_command, schema_command, help_command;
 
 /* Ends with NULL. */
 extern const command *const commands[];
@@ -90,6 +93,12 @@ const command *find_command(const char *name);
 /* help.c */
 void print_command_help(const command *chosen);
 void print_version(void);
+/* Takes what the library has returned, or NULL for want of memory. Returns the exit status. */
+int print_and_free(char *text);
+
+/* manual.c */
+void print_man_page(void);
+void print_completion(void);
 
 /* running.c */
 

@@ -40,12 +40,10 @@ static void print_overview(void) {
         fputs(commands[i]->examples, stdout);
     }
     puts("\nThe least scene is {\"cloths\": [{\"grid\": {}}]}.\n\n"
-         "Exit status: 0 success or same; 1 different, or an expect not met; 2 bad usage or input;\n"
-         "3 the simulation failed; 4 a file could not be written; 75 stopped by a signal, and resumable.");
+         "Exit status: " EXIT_STATUSES);
 }
 
-static int print_scene_reference(void) {
-    char *text = cs_scene_reference();
+int print_and_free(char *text) {
     if (!text) {
         return report(CS_OUT_OF_MEMORY, &(cs_error){"out of memory"});
     }
@@ -60,7 +58,12 @@ static int help(const arguments *given) {
         return EXIT_SUCCESS;
     }
     if (strcmp(given->operands[0], "scene") == 0) {
-        return print_scene_reference();
+        return print_and_free(cs_scene_reference());
+    }
+    const bool is_man = strcmp(given->operands[0], "man") == 0;
+    if (is_man || strcmp(given->operands[0], "completion") == 0) {
+        (is_man ? print_man_page : print_completion)();
+        return EXIT_SUCCESS;
     }
     const command *topic = find_command(given->operands[0]);
     if (topic) {
@@ -70,8 +73,9 @@ static int help(const arguments *given) {
 }
 
 const command help_command = {.name = "help",
-                              .operands = "[COMMAND | scene]",
+                              .operands = "[TOPIC]",
                               .most_operands = 1,
-                              .summary = "Show a command's flags, or every key of a scene.",
+                              .summary =
+                                  "Show a command's flags; or `scene` for every key, `man` or `completion`.",
                               .examples = "  clothsim help run\n  clothsim help scene\n",
                               .run = help};

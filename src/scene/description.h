@@ -409,6 +409,7 @@ typedef struct {
 } cs_expect_def;
 
 typedef struct {
+    const char *extends; /* NULL, once it has been followed */
     int version, frames;
     double fps;
     cs_vec3 gravity;

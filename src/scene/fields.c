@@ -114,7 +114,7 @@ static const cs_field selection_fields[] = {
     {OBJECT(box, box), CHOICE(CS_SELECT_BOX), .help = "What lies in it at the start, in world space."},
     {OBJECT(sphere, sphere), CHOICE(CS_SELECT_SPHERE), .help = "What lies in it at the start."},
     {TEXT(group), CHOICE(CS_SELECT_GROUP), .help = "The faces of an OBJ's `g` or `o`."},
-    {TEXT(file), CHOICE(CS_SELECT_FILE), .help = "A text file with an index, and optionally a weight, on each line."},
+    {TEXT(file), ONLY(CS_SELECT_FILE), .flags = CS_CHOICE | CS_FILE, .help = "A text file with an index, and optionally a weight, on each line."},
     {KEYWORD(side, "top", "bottom", "left", "right"), CHOICE(CS_SELECT_SIDE), .help = "Of a grid or a cylinder."},
     {INTEGER(depth, 1, FAR), ONLY(CS_SELECT_SIDE), .fallback = "1", .help = "Rows from that side."},
     {INTEGER(count, 1, FAR), ONLY(CS_SELECT_SIDE), .help = "Only this many hooks, evenly spaced from end to end."},
@@ -154,7 +154,7 @@ static const cs_object_type cylinder = {TYPE("cylinder", cylinder_fields), .chec
 
 #define THIS cs_mesh_def
 static const cs_field mesh_fields[] = {
-    {TEXT(file), .flags = CS_REQUIRED, .help = "An OBJ file."},
+    {TEXT(file), .flags = CS_REQUIRED | CS_FILE, .help = "An OBJ file."},
     {NUMBER(weld, 0, FAR, "m"), .help = "Vertices this near each other, after the transform, act as one."},
     {DIRECTION(grain), .flags = CS_NOT_ZERO, .word = "uv", .fallback = "[0, 1, 0]", .help = "The warp's direction in the file's axes, or along v in its UVs."},
     {FLAG(sew, false), .help = "Draws the ends of each loose `l` edge together, in a second."},
@@ -174,7 +174,7 @@ static const cs_field material_fields[] = {
     {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .help = "Coulomb, against balls. Between two cloths it is the mean of theirs."},
     {NUMBER(drag, 0, 100, NULL), .flags = CS_LIVE, .help = "Air met face-on pushes with air.density drag area speed^2 / 2."},
     {COLOR(color), .help = "In pictures and PLY frames."},
-    {TEXT(texture), .help = "A PNG file, laid on by the UVs. `color` shows where it is transparent."},
+    {TEXT(texture), .flags = CS_FILE, .help = "A PNG file, laid on by the UVs. `color` shows where it is transparent."},
 };
 static const cs_object_type material = {TYPE("material", material_fields), .shorthand = "preset", .defaults = cs_preset_values};
 #undef THIS
@@ -235,7 +235,7 @@ static const cs_field cloth_fields[] = {
     {OBJECT(mesh, mesh), CHOICE(CS_SHAPE_MESH), .help = "Any OBJ."},
     {OBJECT(transform, transform), .help = "The result is the rest shape, curvature included."},
     {FLAG(flat, false), .help = "The cloth would rather lie flat than keep its rest shape's folds."},
-    {TEXT(start), .help = "An OBJ or PLY in world space, with the vertices of this cloth or of all the cloths: the starting positions, and a PLY's velocities. The rest shape stays."},
+    {TEXT(start), .flags = CS_FILE, .help = "An OBJ or PLY in world space, with the vertices of this cloth or of all the cloths: the starting positions, and a PLY's velocities. The rest shape stays."},
     {VECTOR(velocity, ANY_FLOAT, "m/s"), .fallback = "[0, 0, 0]", .help = "At the start. It adds to those in `start`."},
     {OBJECT(material, material), .help = "What it is made of."},
     {OPTIONAL(sticks, sticks), .help = "Distance constraints in place of the material's stretch, shear, bend and damping."},
@@ -271,8 +271,8 @@ static const cs_object_type seam = {TYPE("seam", seam_fields), .check = cs_check
 
 #define THIS cs_animation_def
 static const cs_field animation_fields[] = {
-    {ROW(files, CS_FIELD_TEXTS), CHOICE(CS_ANIMATION_FILES), .help = "OBJ files with the mesh's vertices. A `*` stands for all that match, in numeric order."},
-    {TEXT(cache), CHOICE(CS_ANIMATION_CACHE), .help = "Or a PC2 file. Its own start and rate are ignored."},
+    {ROW(files, CS_FIELD_TEXTS), ONLY(CS_ANIMATION_FILES), .flags = CS_CHOICE | CS_FILE, .help = "OBJ files with the mesh's vertices. A `*` stands for all that match, in numeric order."},
+    {TEXT(cache), ONLY(CS_ANIMATION_CACHE), .flags = CS_CHOICE | CS_FILE, .help = "Or a PC2 file. Its own start and rate are ignored."},
     {NUMBER(fps, 1e-6, 1e6, "1/s"), .help = "Samples a second; by default the scene's `fps`. The shape is linear between them, and held outside."},
     {MOMENT(start), .fallback = "0", .help = "The time of the first sample."},
 };
@@ -293,7 +293,7 @@ static const cs_field collider_fields[] = {
     {ANGLES(rotate), ONLY(CS_COLLIDER_BOX), .help = "About x, then y, then z, through its centre."},
     {POINT(apex), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Its tip."},
     {POINTS(base, "m"), ONLY(CS_COLLIDER_PYRAMID), .flags = CS_REQUIRED, .help = "Four points, in order round a convex base."},
-    {TEXT(file), ONLY(CS_COLLIDER_MESH), .flags = CS_REQUIRED, .help = "An OBJ, open or closed. It stops things from both sides."},
+    {TEXT(file), ONLY(CS_COLLIDER_MESH), .flags = CS_REQUIRED | CS_FILE, .help = "An OBJ, open or closed. It stops things from both sides."},
     {OBJECT(transform, transform), ONLY(CS_COLLIDER_MESH), .help = "Of the mesh and of its animation."},
     {OPTIONAL(animation, animation), ONLY(CS_COLLIDER_MESH), .help = "Deforms it, before any `motion`."},
     {NUMBER(friction, 0, 100, NULL), .flags = CS_LIVE, .fallback = "0.5", .help = "Coulomb, against whatever touches it."},
@@ -471,6 +471,7 @@ static const cs_object_type expect = {TYPE("expect", expect_fields)};
 #define THIS cs_description
 static const cs_field scene_fields[] = {
     {INTEGER(version, 1, CS_SCENE_VERSION), .fallback = "1", .help = "Of the scene format."},
+    {TEXT(extends), .help = "Another scene to start from. Objects merge key by key, lists are replaced, and null takes a key away."},
     {INTEGER(frames, 0, 1e7), .fallback = "120", .help = "Frame 0 is the start and this one the end."},
     {NUMBER(fps, 0.01, 1e6, "1/s"), .fallback = "60", .help = "With `auto` substeps it changes the sampling, not the physics."},
     {VECTOR(gravity, ANY_FLOAT, "m/s^2"), .flags = CS_LIVE, .fallback = "[0, -9.81, 0]", .help = "Acts on everything that is not held."},

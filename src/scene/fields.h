@@ -34,7 +34,8 @@ enum {
     CS_NOT_ZERO = 1 << 2,    /* a vector that gives a direction */
     CS_CHOICE = 1 << 3,      /* exactly one such key is given, and that chooses the object's variant */
     CS_TYPE_TAG = 1 << 4,    /* the keyword is the object's variant */
-    CS_LIVE = 1 << 5         /* a `set` event may change it */
+    CS_LIVE = 1 << 5,        /* a `set` event may change it */
+    CS_FILE = 1 << 6         /* text that is a path, from the file that gives it */
 };
 
 #define CS_VARIANT(index) (1U << (index))

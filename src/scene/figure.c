@@ -160,15 +160,18 @@ cs_status cs_figures_load(cs_arena *arena, const cs_scene *scene, cs_figure **ou
     if (!(*out = cs_new(arena, cs_figure, count))) {
         return cs_out_of_memory(error);
     }
-    for (int i = 0; i < count; i++) {
+    cs_mistakes found = cs_mistakes_start(error);
+    for (int i = 0; i < count && cs_mistakes_have_room(&found); i++) {
         const loader l = {arena, scene, &scene->description.colliders.items[i], &(*out)[i]};
-        cs_error cause;
+        cs_error cause, placed;
         const cs_status status = l.def->type == CS_COLLIDER_MESH ? load(&l, warnings, &cause) : CS_OK;
         if (status != CS_OK) {
-            return cs_fail(error, status, "%s: colliders[%d].%s", scene->path, i, cause.message);
+            cs_mistakes_note(&found,
+                             cs_fail(&placed, status, "%s: colliders[%d].%s", scene->path, i, cause.message),
+                             &placed);
         }
     }
-    return CS_OK;
+    return found.status;
 }
 
 cs_moment cs_figure_moment(const cs_figure *figure, double time) {

@@ -33,6 +33,12 @@ int cs_object_variant(const cs_object_type *type, const void *object) {
     return variant;
 }
 
+static const char *name_of(const void *items, int index, size_t size) {
+    const char *name;
+    memcpy(&name, (const char *)items + (size_t)index * size, sizeof name);
+    return name;
+}
+
 cs_status cs_item_find(const void *items, int count, size_t size, const char *word, int *index,
                        cs_error *error) {
     long number;
@@ -40,15 +46,15 @@ cs_status cs_item_find(const void *items, int count, size_t size, const char *wo
         *index = number >= 0 && number < count ? (int)number : -1;
         return *index < 0 ? cs_refuse(error, "there is no index %ld in a list of %d", number, count) : CS_OK;
     }
-    cs_suggestion suggestion = {.typed = word};
     for (*index = 0; *index < count; ++*index) {
-        const char *name;
-        memcpy(&name, (const char *)items + (size_t)*index * size, sizeof name);
-        if (name && strcasecmp(name, word) == 0) {
+        if (name_of(items, *index, size) && strcasecmp(name_of(items, *index, size), word) == 0) {
             return CS_OK;
         }
-        if (name) {
-            cs_suggestion_offer(&suggestion, name);
+    }
+    cs_suggestion suggestion = {.typed = word};
+    for (int i = 0; i < count; i++) {
+        if (name_of(items, i, size)) {
+            cs_suggestion_offer(&suggestion, name_of(items, i, size));
         }
     }
     char problem[120];

@@ -20,12 +20,27 @@ static path path_to_key(const char *place, const char *key) {
     return joined;
 }
 
-static cs_status placed(cs_status status, const char *place, cs_error *error) {
-    if (status != CS_OK && *place) {
-        cs_error_prefix(error, "%s", place);
+/* It goes on past a mistake, to whatever does not depend on that. */
+typedef struct {
+    cs_arena *arena;
+    cs_mistakes *mistakes;
+    cs_error cause;
+} reader;
+
+/* Notes what a call has left in r->cause, behind a place unless that is "". Returns whether all was well. */
+static bool note(reader *r, cs_status status, const char *place) {
+    if (status == CS_INVALID_INPUT) {
+        cs_error_prefix(&r->cause, "%s", place);
     }
-    return status;
+    return cs_mistakes_note(r->mistakes, status, &r->cause);
 }
+#define refuse(r, place, ...) note((r), cs_refuse(&(r)->cause, __VA_ARGS__), (place))
+
+static bool has_memory(reader *r, const void *allocation) {
+    return allocation || note(r, cs_out_of_memory(&r->cause), "");
+}
+
+static void read_field(reader *r, const cs_field *field, const cJSON *json, const char *place, void *target);
 
 /* null is the same as leaving the key out. */
 static const cJSON *given(const cJSON *object, const char *key) {
@@ -53,105 +68,103 @@ cs_status cs_field_default(const cs_object_type *type, const cs_field *field, co
     return CS_OK;
 }
 
-static cs_status read_member(cs_arena *arena, const cs_object_type *type, const cs_field *field,
-                             const cJSON *json, const char *place, char *object, cs_error *error) {
+static void read_member(reader *r, const cs_object_type *type, const cs_field *field, const cJSON *json,
+                        const char *place, char *object) {
     const path here = path_to_key(place, field->name);
     const cJSON *value = given(json, field->name);
-    if (!value && field->flags & CS_REQUIRED) {
-        return cs_refuse(error, "%s: missing; expected %s", here.text, cs_field_expectation(field).text);
-    }
     cJSON *fallback = NULL;
-    if (!value) {
-        CS_TRY(cs_field_default(type, field, json, &fallback, error));
+    if (!value && field->flags & CS_REQUIRED) {
+        refuse(r, here.text, "missing; expected %s", cs_field_expectation(field).text);
+    } else if (value || note(r, cs_field_default(type, field, json, &fallback, &r->cause), "")) {
+        read_field(r, field, value ? value : fallback, here.text, object + field->offset);
     }
-    const cs_status status =
-        cs_field_read(arena, field, value ? value : fallback, here.text, object + field->offset, error);
     cJSON_Delete(fallback);
-    return status;
 }
 
-static cs_status refuse_unknown_keys(const cs_object_type *type, const cJSON *json, const char *place,
-                                     cs_error *error) {
+static void refuse_unknown_keys(reader *r, const cs_object_type *type, const cJSON *json, const char *place) {
     bool seen[MAX_FIELDS] = {false};
-    for (const cJSON *item = json ? json->child : NULL; item; item = item->next) {
+    for (const cJSON *item = json ? json->child : NULL; item && cs_mistakes_have_room(r->mistakes);
+         item = item->next) {
         if (strcmp(item->string, "$schema") == 0) {
             continue;
         }
-        const cs_field *field = cs_field_find(type, item->string, 0, error);
+        const cs_field *field = cs_field_find(type, item->string, 0, &r->cause);
         if (!field) {
-            return placed(CS_INVALID_INPUT, path_to_key(place, item->string).text, error);
+            note(r, CS_INVALID_INPUT, path_to_key(place, item->string).text);
+        } else if (seen[field - type->fields]) {
+            refuse(r, path_to_key(place, item->string).text, "repeated key");
+        } else {
+            seen[field - type->fields] = true;
         }
-        if (seen[field - type->fields]) {
-            return cs_refuse(error, "%s: repeated key", path_to_key(place, item->string).text);
-        }
-        seen[field - type->fields] = true;
     }
-    return CS_OK;
 }
 
-/* Stores the object's variant, and gives the word that chose it; NULL if the type has no variants. */
-static cs_status choose_variant(cs_arena *arena, const cs_object_type *type, const cJSON *json,
-                                const char *place, char *object, const char **word, cs_error *error) {
+/* Stores the object's variant, and gives the word that chose it; NULL if nothing did. */
+static const char *choose_variant(reader *r, const cs_object_type *type, const cJSON *json, const char *place,
+                                  char *object) {
     cs_suggestion choices = {.typed = ""};
-    *word = NULL;
+    const char *word = NULL;
     for (const cs_field *field = type->fields; field < type->fields + type->field_count; field++) {
         if (field->flags & CS_TYPE_TAG) {
-            CS_TRY(read_member(arena, type, field, json, place, object, error));
-            *word = field->keywords[cs_object_variant(type, object)];
-        } else if (field->flags & CS_CHOICE && !given(json, field->name)) {
+            const int before = r->mistakes->count;
+            read_member(r, type, field, json, place, object);
+            return r->mistakes->count == before ? field->keywords[cs_object_variant(type, object)] : NULL;
+        }
+        if (field->flags & CS_CHOICE && !given(json, field->name)) {
             cs_suggestion_offer(&choices, field->name);
+        } else if (field->flags & CS_CHOICE && word) {
+            refuse(r, place, "has both \"%s\" and \"%s\"; give one", word, field->name);
+            return NULL;
         } else if (field->flags & CS_CHOICE) {
-            if (*word) {
-                return cs_refuse(error, "%s: has both \"%s\" and \"%s\"; give one", place, *word,
-                                 field->name);
-            }
             const int variant = __builtin_ctz(field->variants);
             memcpy(object + type->variant_offset, &variant, sizeof variant);
-            *word = field->name;
+            word = field->name;
         }
     }
-    if (!*word && choices.known[0]) {
-        return cs_refuse(error, "%s: needs one of the keys %s", place, choices.known);
+    if (!word && choices.known[0]) {
+        refuse(r, place, "needs one of the keys %s", choices.known);
     }
-    return CS_OK;
+    return word;
 }
 
-static cs_status read_members(cs_arena *arena, const cs_object_type *type, const cJSON *json,
-                              const char *place, char *object, cs_error *error) {
-    const char *variant_word;
-    CS_TRY(refuse_unknown_keys(type, json, place, error));
-    CS_TRY(choose_variant(arena, type, json, place, object, &variant_word, error));
+static void read_members(reader *r, const cs_object_type *type, const cJSON *json, const char *place,
+                         char *object) {
+    refuse_unknown_keys(r, type, json, place);
+    const int before = r->mistakes->count;
+    const char *variant_word = choose_variant(r, type, json, place, object);
     const int variant = cs_object_variant(type, object);
     for (const cs_field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->flags & CS_TYPE_TAG || (field->variants && !variant_word)) {
+            continue;
+        }
         if (cs_field_applies(field, variant)) {
-            CS_TRY(read_member(arena, type, field, json, place, object, error));
+            read_member(r, type, field, json, place, object);
         } else if (given(json, field->name) &&
-                   !cs_field_applies(cs_field_find(type, field->name, variant, error), variant)) {
-            return cs_refuse(error, "%s: this key does not go with \"%s\"",
-                             path_to_key(place, field->name).text, variant_word);
+                   !cs_field_applies(cs_field_find(type, field->name, variant, NULL), variant)) {
+            refuse(r, path_to_key(place, field->name).text, "this key does not go with \"%s\"", variant_word);
         }
     }
-    return type->check ? type->check(object, place, error) : CS_OK;
+    if (type->check && r->mistakes->count == before && cs_mistakes_have_room(r->mistakes)) {
+        note(r, type->check(object, place, &r->cause), "");
+    }
 }
 
-static cs_status read_object(cs_arena *arena, const cs_field *field, const cJSON *json, const char *place,
-                             char *object, cs_error *error) {
+static void read_object(reader *r, const cs_field *field, const cJSON *json, const char *place,
+                        char *object) {
     if (cs_is_field_word(field, json)) {
-        return CS_OK;
+        return;
     }
     if (json && cJSON_IsString(json) && field->object->shorthand) {
         cJSON *longhand = cJSON_CreateObject();
-        const cs_status status =
-            cJSON_AddStringToObject(longhand, field->object->shorthand, json->valuestring)
-                ? read_members(arena, field->object, longhand, place, object, error)
-                : cs_out_of_memory(error);
+        if (has_memory(r, cJSON_AddStringToObject(longhand, field->object->shorthand, json->valuestring))) {
+            read_members(r, field->object, longhand, place, object);
+        }
         cJSON_Delete(longhand);
-        return status;
+    } else if (json && !cJSON_IsObject(json)) {
+        note(r, cs_value_refuse(field, json, &r->cause), place);
+    } else {
+        read_members(r, field->object, json, place, object);
     }
-    if (json && !cJSON_IsObject(json)) {
-        return placed(cs_value_refuse(field, json, error), place, error);
-    }
-    return read_members(arena, field->object, json, place, object, error);
 }
 
 static int compare_names(const void *a, const void *b) {
@@ -197,40 +210,42 @@ static cs_status check_names(cs_arena *arena, cs_any_list list, size_t size, con
     return CS_OK;
 }
 
-static cs_status read_list(cs_arena *arena, const cs_field *field, const cJSON *json, const char *place,
-                           void *target, cs_error *error) {
+static void read_list(reader *r, const cs_field *field, const cJSON *json, const char *place, void *target) {
     if (!cJSON_IsArray(json)) {
-        return placed(cs_value_refuse(field, json, error), place, error);
+        note(r, cs_value_refuse(field, json, &r->cause), place);
+        return;
     }
     const size_t size = field->object->size;
-    cs_any_list list = {cs_arena_allocate(arena, cJSON_GetArraySize(json), size), 0};
-    if (!list.items) {
-        return cs_out_of_memory(error);
+    cs_any_list list = {cs_arena_allocate(r->arena, cJSON_GetArraySize(json), size), 0};
+    if (!has_memory(r, list.items)) {
+        return;
     }
-    for (const cJSON *item = json->child; item; item = item->next, list.count++) {
+    for (const cJSON *item = json->child; item && cs_mistakes_have_room(r->mistakes);
+         item = item->next, list.count++) {
         path here;
         snprintf(here.text, sizeof here.text, "%.300s[%d]", place, list.count);
-        CS_TRY(read_object(arena, field, item, here.text, list.items + (size_t)list.count * size, error));
+        read_object(r, field, item, here.text, list.items + (size_t)list.count * size);
     }
     memcpy(target, &list, sizeof list);
-    return check_names(arena, list, size, place, error);
+    note(r, check_names(r->arena, list, size, place, &r->cause), "");
 }
 
-cs_status cs_field_read(cs_arena *arena, const cs_field *field, const cJSON *json, const char *place,
-                        void *target, cs_error *error) {
+static void read_field(reader *r, const cs_field *field, const cJSON *json, const char *place, void *target) {
     if (!field->object) {
-        return placed(cs_value_read(arena, field, json, target, error), place, error);
+        note(r, cs_value_read(r->arena, field, json, target, &r->cause), place);
+    } else if (field->type == CS_FIELD_OBJECT) {
+        read_object(r, field, json, place, target);
+    } else if (json && field->type == CS_FIELD_LIST) {
+        read_list(r, field, json, place, target);
+    } else if (json) {
+        char *object = cs_arena_allocate(r->arena, 1, field->object->size);
+        memcpy(target, &object, sizeof object);
+        if (has_memory(r, object)) {
+            read_object(r, field, json, place, object);
+        }
     }
-    if (field->type == CS_FIELD_OBJECT) {
-        return read_object(arena, field, json, place, target, error);
-    }
-    if (!json) {
-        return CS_OK;
-    }
-    if (field->type == CS_FIELD_LIST) {
-        return read_list(arena, field, json, place, target, error);
-    }
-    char *object = cs_arena_allocate(arena, 1, field->object->size);
-    memcpy(target, &object, sizeof object);
-    return object ? read_object(arena, field, json, place, object, error) : cs_out_of_memory(error);
+}
+
+void cs_description_read(cs_arena *arena, const cJSON *json, cs_description *out, cs_mistakes *mistakes) {
+    read_field(&(reader){.arena = arena, .mistakes = mistakes}, &cs_scene_field, json, "", out);
 }

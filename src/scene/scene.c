@@ -1,31 +1,26 @@
 #include "scene/scene.h"
 
 #include "base/environment.h"
-#include "base/file.h"
-#include "scene/json_text.h"
+#include "scene/lineage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-/* Checked before anything else, since a newer format has keys that would only be called unknown. */
-static cs_status check_version(const cJSON *json, cs_error *error) {
-    const cJSON *version = cJSON_GetObjectItem(json, "version");
-    if (cJSON_IsNumber(version) && version->valuedouble > CS_SCENE_VERSION) {
-        return cs_refuse(error, "version: the scene is in format %g, and clothsim %s reads up to %d",
-                         version->valuedouble, CS_VERSION, CS_SCENE_VERSION);
-    }
-    return CS_OK;
-}
-
-static cs_status describe(cs_scene *scene, const char *const *overrides, int override_count,
-                          cs_error *error) {
-    if (!cJSON_IsObject(scene->json)) {
-        return cs_refuse(error, "expected one object, such as {\"cloths\": [{\"grid\": {}}]}");
-    }
+static cs_status describe(cs_scene *scene, const cs_lineage *lineage, const char *const *overrides,
+                          int override_count, cs_error *error) {
+    cs_error cause, placeless;
+    cs_mistakes found = cs_mistakes_start(&placeless);
     for (int i = 0; i < override_count; i++) {
-        CS_TRY(cs_scene_override(scene->json, overrides[i], error));
+        cs_mistakes_note(&found, cs_scene_override(scene->json, overrides[i], &cause), &cause);
     }
-    CS_TRY(check_version(scene->json, error));
-    return cs_field_read(&scene->arena, &cs_scene_field, scene->json, "", &scene->description, error);
+    cs_description_read(&scene->arena, scene->json, &scene->description, &found);
+    cs_mistakes placed = cs_mistakes_start(error);
+    for (char *rest = placeless.message, *line; found.status != CS_OK && (line = strsep(&rest, "\n"));) {
+        const char *file = cs_lineage_blame(lineage, line);
+        cs_mistakes_note(&placed, cs_fail(&cause, found.status, "%s: %s", file ? file : scene->path, line),
+                         &cause);
+    }
+    return found.status;
 }
 
 /* Where a scene's JSON comes from: a tree to copy, or else text, or else the file at `path`. */
@@ -33,20 +28,6 @@ typedef struct {
     const char *path, *text;
     const cJSON *json;
 } source;
-
-static cs_status read_json(cs_arena *scratch, source from, cJSON **out, cs_error *error) {
-    if (from.json) {
-        *out = cJSON_Duplicate(from.json, true);
-        return *out ? CS_OK : cs_out_of_memory(error);
-    }
-    cs_bytes text = {0};
-    if (from.text) {
-        text.data = cs_arena_format(scratch, "%s", from.text);
-    } else {
-        CS_TRY(cs_file_read_text(scratch, from.path, &text, error));
-    }
-    return text.data ? cs_json_parse(text.data, from.path, out, error) : cs_out_of_memory(error);
-}
 
 static cs_status create(source from, const char *const *overrides, int override_count, cs_scene **out,
                         cs_error *error) {
@@ -57,12 +38,12 @@ static cs_status create(source from, const char *const *overrides, int override_
         return cs_out_of_memory(error);
     }
     const cs_environment callers = cs_environment_enter();
-    cs_arena scratch = {0};
-    cs_status status = read_json(&scratch, from, &scene->json, error);
-    cs_arena_release(&scratch);
-    if (status == CS_OK && (status = describe(scene, overrides, override_count, error)) != CS_OK) {
-        cs_error_prefix(error, "%s", from.path);
-    }
+    cs_lineage lineage = {0};
+    cs_status status = !from.json ? cs_lineage_read(&lineage, from.path, from.text, &scene->json, error)
+                       : (scene->json = cJSON_Duplicate(from.json, true)) ? CS_OK
+                                                                          : cs_out_of_memory(error);
+    status = status == CS_OK ? describe(scene, &lineage, overrides, override_count, error) : status;
+    cs_lineage_release(&lineage);
     cs_environment_leave(&callers);
     if (status != CS_OK) {
         cs_scene_destroy(scene);

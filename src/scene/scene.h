@@ -8,7 +8,7 @@
 struct cs_scene {
     cs_description description;
     const char *path;
-    cJSON *json; /* as typed, with the overrides applied */
+    cJSON *json; /* as typed, with what it extends and the overrides applied */
     cs_arena arena;
 };
 
@@ -18,10 +18,8 @@ cs_status cs_scene_copy(const cs_scene *scene, cs_scene **out, cs_error *error);
 cs_status cs_scene_from_json(const cJSON *json, const char *path, const char *const *overrides,
                              int override_count, cs_scene **out, cs_error *error);
 
-/* Reads the value of any field into zeroed memory. A message begins with `place`, the value's path, or with
- * the path of the part at fault. */
-cs_status cs_field_read(cs_arena *arena, const cs_field *field, const cJSON *json, const char *place,
-                        void *target, cs_error *error);
+/* Reads into zeroed memory. A mistake begins with the path of the part at fault. */
+void cs_description_read(cs_arena *arena, const cJSON *json, cs_description *out, cs_mistakes *mistakes);
 
 /* The JSON that stands for a key that `object` leaves out; *out is NULL if the field has no default. */
 cs_status cs_field_default(const cs_object_type *type, const cs_field *field, const cJSON *object,

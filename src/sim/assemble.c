@@ -130,17 +130,27 @@ static cs_status read_textures(cs_world *world, cs_error *error) {
     return CS_OK;
 }
 
+/* First the meshes, and then all that cites their vertices. */
 static cs_status read_input(cs_world *world, cs_error *error) {
-    CS_TRY(cs_surface_build(&world->arena, world->live, &world->surface, &world->warnings, error));
+    static cs_status (*const readers[])(cs_world *, cs_error *) = {
+        read_textures, cs_pins_select, cs_seams_start, cs_timeline_start, cs_probes_start};
+    cs_mistakes found = cs_mistakes_start(error);
+    cs_error cause;
+    cs_mistakes_note(&found,
+                     cs_surface_build(&world->arena, world->live, &world->surface, &world->warnings, &cause),
+                     &cause);
+    cs_mistakes_note(&found,
+                     cs_figures_load(&world->arena, world->live, &world->figures, &world->warnings, &cause),
+                     &cause);
+    CS_TRY(found.status);
     for (int c = 0; c < world->surface.cloth_count; c++) {
-        CS_TRY(cs_pressure_check(&world->surface, &world->surface.cloths[c], error));
+        cs_mistakes_note(&found, cs_pressure_check(&world->surface, &world->surface.cloths[c], &cause),
+                         &cause);
     }
-    CS_TRY(cs_figures_load(&world->arena, world->live, &world->figures, &world->warnings, error));
-    CS_TRY(read_textures(world, error));
-    CS_TRY(cs_pins_select(world, error));
-    CS_TRY(cs_seams_start(world, error));
-    CS_TRY(cs_timeline_start(world, error));
-    return cs_probes_start(world, error);
+    for (int i = 0; i < CS_COUNT(readers) && cs_mistakes_have_room(&found); i++) {
+        cs_mistakes_note(&found, readers[i](world, &cause), &cause);
+    }
+    return found.status;
 }
 
 cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error) {
@@ -157,6 +167,7 @@ cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error
     cs_tethers_start(world);
     cs_pressure_start(world);
     cs_cpu_prime(&world->cpu);
+    cs_examine_start(world);
     if (world->arena.failed || !cs_touching_start(world) || !cs_snapshot_create(world)) {
         return cs_out_of_memory(error);
     }

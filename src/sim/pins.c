@@ -71,17 +71,18 @@ static void share_out_mass(cs_world *world, const cs_cloth *cloth, int first_pin
 }
 
 cs_status cs_pins_select(cs_world *world, cs_error *error) {
+    cs_mistakes found = cs_mistakes_start(error);
+    cs_error cause;
     for (int c = 0; c < world->surface.cloth_count; c++) {
         const int first_pin = world->holds.pins.count;
-        for (int p = 0; p < world->surface.cloths[c].def->pins.count; p++) {
+        for (int p = 0; p < world->surface.cloths[c].def->pins.count && cs_mistakes_have_room(&found); p++) {
             cs_arena scratch = {0};
-            const cs_status status = add_pin(&scratch, world, c, p, error);
+            cs_mistakes_note(&found, add_pin(&scratch, world, c, p, &cause), &cause);
             cs_arena_release(&scratch);
-            CS_TRY(status);
         }
         share_out_mass(world, &world->surface.cloths[c], first_pin);
     }
-    return CS_OK;
+    return found.status;
 }
 
 int cs_pins_fewest_held(const cs_world *world, const cs_cloth *cloth) {

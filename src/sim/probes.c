@@ -28,13 +28,16 @@ cs_status cs_probes_start(cs_world *world, cs_error *error) {
     if (!probes) {
         return cs_out_of_memory(error);
     }
+    cs_mistakes found = cs_mistakes_start(error);
     for (int i = 0; i < count; i++) {
-        cs_error cause;
+        cs_error cause, placed;
         if (find_probe(world, &world->def->output.probes.items[i], &probes[i], &cause) != CS_OK) {
-            return cs_refuse(error, "%s: output.probes[%d].%s", world->scene->path, i, cause.message);
+            cs_mistakes_note(
+                &found, cs_refuse(&placed, "%s: output.probes[%d].%s", world->scene->path, i, cause.message),
+                &placed);
         }
     }
-    return CS_OK;
+    return found.status;
 }
 
 void cs_probes_read(cs_world *world) {

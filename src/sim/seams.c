@@ -76,13 +76,15 @@ static cs_status sew_lines(cs_world *world, const cs_cloth *cloth, cs_error *err
 
 cs_status cs_seams_start(cs_world *world, cs_error *error) {
     world->seams.began = world->seams.ends = world->clock.now;
+    cs_mistakes found = cs_mistakes_start(error);
+    cs_error cause;
     for (int i = 0; i < world->def->seams.count; i++) {
-        CS_TRY(add_seam(world, i, error));
+        cs_mistakes_note(&found, add_seam(world, i, &cause), &cause);
     }
     for (int c = 0; c < world->surface.cloth_count; c++) {
-        CS_TRY(sew_lines(world, &world->surface.cloths[c], error));
+        cs_mistakes_note(&found, sew_lines(world, &world->surface.cloths[c], &cause), &cause);
     }
-    return CS_OK;
+    return found.status;
 }
 
 /* It closes smoothly to half a thickness, which leaves room for the give that a load takes. */

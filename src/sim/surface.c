@@ -177,17 +177,24 @@ cs_status cs_surface_build(cs_arena *arena, const cs_scene *scene, cs_surface *s
                            cs_error *error) {
     const int count = scene->description.cloths.count;
     *surface = (cs_surface){.cloth_count = count, .cloths = cs_new(arena, cs_cloth, count)};
-    cs_status status = surface->cloths ? CS_OK : cs_out_of_memory(error);
+    if (!surface->cloths) {
+        return cs_out_of_memory(error);
+    }
+    cs_mistakes found = cs_mistakes_start(error);
+    cs_error cause;
     cs_arena scratch = {0};
-    for (int c = 0; status == CS_OK && c < count; c++) {
+    for (int c = 0; c < count && cs_mistakes_have_room(&found); c++) {
         const cs_cloth_def *def = &scene->description.cloths.items[c];
         surface->cloths[c] = (cs_cloth){.def = def,
                                         .name = def->name ? def->name : cs_arena_format(arena, "cloth%d", c),
                                         .place = cs_arena_format(arena, "%s: cloths[%d]", scene->path, c)};
-        status = arena->failed ? cs_out_of_memory(error)
-                               : add_cloth(arena, &scratch, scene, surface, c, warnings, error);
+        cs_mistakes_note(&found,
+                         arena->failed ? cs_out_of_memory(&cause)
+                                       : add_cloth(arena, &scratch, scene, surface, c, warnings, &cause),
+                         &cause);
         cs_arena_release(&scratch);
     }
+    cs_status status = found.status;
     status = status == CS_OK ? measure(arena, &scratch, surface, error) : status;
     cs_arena_release(&scratch);
     return status == CS_OK ? cs_surface_read_starts(arena, scene, surface, error) : status;

@@ -28,20 +28,22 @@ static cs_status select_nodes(cs_world *world, cs_event *event, cs_error *error)
 
 cs_status cs_timeline_start(cs_world *world, cs_error *error) {
     cs_timeline *timeline = &world->timeline;
-    for (int i = 0; i < world->def->events.count; i++) {
+    cs_mistakes found = cs_mistakes_start(error);
+    cs_error cause;
+    for (int i = 0; i < world->def->events.count && cs_mistakes_have_room(&found); i++) {
         cs_event event = {.def = &world->def->events.items[i], .index = i, .cloth = CS_ANY_CLOTH};
         if (event.def->cloth) {
             CS_TRY(cs_list_find(world->def->cloths, event.def->cloth, &event.cloth, error));
         }
         if (event.def->select) {
-            CS_TRY(select_nodes(world, &event, error));
+            cs_mistakes_note(&found, select_nodes(world, &event, &cause), &cause);
         }
         cs_append(&world->arena, timeline->events, event);
     }
     if (timeline->events.count > 0) {
         qsort(timeline->events.items, (size_t)timeline->events.count, sizeof(cs_event), compare_events);
     }
-    return world->arena.failed ? cs_out_of_memory(error) : CS_OK;
+    return world->arena.failed ? cs_out_of_memory(error) : found.status;
 }
 
 bool cs_timeline_divides(const cs_world *world, int cloth) {

@@ -94,6 +94,21 @@ const cs_frame *cs_world_frame(cs_world *world) {
     return frame;
 }
 
+/* The factors are fitted to the peak resident memory of runs. */
+size_t cs_world_memory(const cs_world *world) {
+    const size_t program = 4 << 20, vertices = (size_t)world->surface.vertex_count;
+    const cs_description *scene = world->def;
+    size_t bytes = program + cs_arena_size(&world->arena) / 10 * 7;
+    for (int i = 0; i < CS_CHUNKS; i++) {
+        bytes += 2 * cs_arena_size(&world->contact.chunks[i].arena);
+    }
+    if (scene->output.formats & (CS_SHADED_FORMATS | CS_SURVEY_FORMATS)) {
+        bytes +=
+            4 * program + 12 * (size_t)scene->render.size[0] * (size_t)scene->render.size[1] + 400 * vertices;
+    }
+    return bytes + (scene->output.formats ? 150 * vertices : 0);
+}
+
 const char *cs_world_warning(const cs_world *world, int index) {
     return index >= 0 && index < world->warnings.count ? world->warnings.messages[index] : NULL;
 }

@@ -71,6 +71,9 @@ struct cs_world {
 /* assemble.c: from the scene to a state that is ready to step. */
 cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error);
 
+/* doctor.c: warns of what is amiss in the meshes, and in where they start. */
+void cs_examine_start(cs_world *world);
+
 /* step.c */
 cs_status cs_world_take_frame(cs_world *world, cs_error *error);
 

@@ -1,0 +1,13 @@
+#include "cli/cli.h"
+
+static int schema(const arguments *given) {
+    (void)given;
+    return print_and_free(cs_scene_schema());
+}
+
+const command schema_command = {.name = "schema",
+                                .operands = "",
+                                .summary =
+                                    "Print the JSON Schema of a scene, for an editor's completion and help.",
+                                .examples = "  clothsim schema > clothsim.schema.json\n",
+                                .run = schema};

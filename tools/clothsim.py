@@ -1,0 +1,156 @@
+"""libclothsim through ctypes, with frames as NumPy arrays. include/clothsim.h explains each call.
+
+The library is found as any other is, or at the path in CLOTHSIM_LIBRARY.
+"""
+import ctypes
+import json
+import math
+import os
+from ctypes import POINTER, byref, c_bool, c_char, c_char_p, c_double, c_float, c_int, c_size_t, c_void_p
+from dataclasses import dataclass
+from typing import Any, Optional, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = Sequence[float]
+
+
+class Error(Exception):
+    """The library's own message."""
+
+
+class _Options(ctypes.Structure):
+    _fields_ = [("threads", c_int), ("simd", c_char_p), ("backend", c_int), ("device", c_int)]
+
+
+class _Ray(ctypes.Structure):
+    _fields_ = [("origin", c_double * 3), ("direction", c_double * 3)]
+
+
+class _Frame(ctypes.Structure):
+    """The start of a cs_frame."""
+    _fields_ = [("number", c_int), ("time", c_double), ("cloth_count", c_int), ("cloths", c_void_p),
+                ("vertex_count", c_int), ("positions", POINTER(c_double)), ("velocities", POINTER(c_float)),
+                ("strain", POINTER(c_float)), ("health", POINTER(c_float)), ("burn", POINTER(c_float)),
+                ("source", POINTER(c_int)), ("cloth", POINTER(c_int)),
+                ("triangle_count", c_int), ("triangles", POINTER(c_int))]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A copy, which later steps leave alone."""
+    number: int
+    time: float
+    positions: NDArray[np.float64]
+    velocities: NDArray[np.float32]
+    strain: NDArray[np.float32]
+    health: NDArray[np.float32]
+    burn: NDArray[np.float32]
+    triangles: NDArray[np.int32]
+
+
+_library = ctypes.CDLL(os.environ.get("CLOTHSIM_LIBRARY", "libclothsim.so.0"))
+_library.cs_options_default.restype = _Options
+_library.cs_world_frame.restype = POINTER(_Frame)
+_library.cs_world_warning.restype = c_char_p
+_library.cs_world_finished.restype = c_bool
+
+
+def _call(name: str, *arguments: Any) -> None:
+    error = (c_char * 4096)()
+    if getattr(_library, name)(*arguments, error) != 0:
+        raise Error(error.value.decode(errors="replace"))
+
+
+def _ray(origin: Vector, direction: Vector) -> _Ray:
+    return _Ray(tuple(origin), tuple(direction))
+
+
+def _copy(pointer: Any, *shape: int) -> Any:
+    return np.ctypeslib.as_array(pointer, shape).copy() if shape[0] else np.empty(shape, pointer._type_)
+
+
+class World:
+    """From a scene's file or a dictionary, and at its start or at what save() has returned."""
+
+    def __init__(self, scene: "str | os.PathLike[str] | dict[str, Any]", threads: int = 0,
+                 saved: Optional[bytes] = None) -> None:
+        self._world, loaded = c_void_p(), c_void_p()
+        if isinstance(scene, dict):
+            _call("cs_scene_parse", json.dumps(scene).encode(), b"scene", None, 0, byref(loaded))
+        else:
+            _call("cs_scene_load", os.fsencode(scene), None, 0, byref(loaded))
+        options = _library.cs_options_default()
+        options.threads = threads
+        try:
+            if saved is None:
+                _call("cs_world_create", loaded, options, byref(self._world))
+            else:
+                _call("cs_world_restore", loaded, options, saved, c_size_t(len(saved)), byref(self._world))
+        finally:
+            _library.cs_scene_destroy(loaded)
+
+    def __del__(self) -> None:
+        if _library:  # unless the interpreter is shutting down
+            _library.cs_world_destroy(self._world)
+
+    def step(self, frames: int = 1) -> None:
+        for _ in range(frames):
+            _call("cs_world_step", self._world)
+
+    def finished(self) -> bool:
+        return bool(_library.cs_world_finished(self._world))
+
+    def frame(self) -> Frame:
+        now = _library.cs_world_frame(self._world).contents
+        count = now.vertex_count
+        return Frame(now.number, now.time, _copy(now.positions, count, 3), _copy(now.velocities, count, 3),
+                     _copy(now.strain, count), _copy(now.health, count), _copy(now.burn, count),
+                     _copy(now.triangles, now.triangle_count, 3))
+
+    def warnings(self) -> list[str]:
+        found: list[str] = []
+        while warning := _library.cs_world_warning(self._world, len(found)):
+            found.append(warning.decode(errors="replace"))
+        return found
+
+    def grab(self, origin: Vector, direction: Vector, radius: float, force: float = math.inf) -> Optional[int]:
+        """The hand's number, or None if it hits nothing."""
+        hand = c_int()
+        _call("cs_world_grab", self._world, _ray(origin, direction), c_double(radius), c_double(force),
+              byref(hand))
+        return hand.value if hand.value >= 0 else None
+
+    def move(self, hand: int, move: Vector) -> None:
+        """In the next frame, to this far from where it took hold."""
+        x, y, z = move
+        _call("cs_world_move_grab", self._world, c_int(hand), (c_double * 3)(x, y, z))
+
+    def release(self, hand: int) -> None:
+        _call("cs_world_release_grab", self._world, c_int(hand))
+
+    def cut(self, origin: Vector, direction: Vector, to: Vector) -> bool:
+        """Sweeps a ray until it starts at `to`."""
+        hit = c_bool()
+        _call("cs_world_cut", self._world, _ray(origin, direction), byref(_ray(to, direction)), c_double(0),
+              byref(hit))
+        return hit.value
+
+    def ignite(self, origin: Vector, direction: Vector, radius: float) -> bool:
+        hit = c_bool()
+        _call("cs_world_ignite", self._world, _ray(origin, direction), c_double(radius), byref(hit))
+        return hit.value
+
+    def set(self, path: str, value: "float | Vector", duration: float = 0) -> None:
+        numbers = np.ravel(value)
+        _call("cs_world_set", self._world, path.encode(), (c_double * len(numbers))(*numbers), len(numbers),
+              c_double(duration))
+
+    def save(self) -> bytes:
+        stored, size = c_void_p(), c_size_t()
+        _call("cs_world_save", self._world, byref(stored), byref(size))
+        try:
+            return bytes((c_char * size.value).from_address(stored.value or 0))
+        finally:
+            ctypes.CDLL(None).free(stored)
