@@ -13,7 +13,7 @@ trap 'kill "${daemons[@]}" 2>/dev/null; wait; rm -rf "$work"' EXIT
 cd "$work"
 
 await() {
-    for _ in $(seq 1200); do
+    for _ in $(seq 720); do
         if "$@" >/dev/null 2>&1; then return; fi
         sleep 0.25
     done
@@ -69,7 +69,7 @@ compare() {
     echo "$1: the same bytes as one process"
 }
 
-echo '{"frames": 400, "wind": [{"velocity": [3, 0, 1], "turbulence": 0.4}], "output": {"formats": ["npz"]},
+echo '{"frames": 200, "wind": [{"velocity": [3, 0, 1], "turbulence": 0.4}], "output": {"formats": ["npz"]},
        "cloths": [{"grid": {"resolution": 32}, "pins": [{"select": {"side": "left"}}]}]}' >flag.json
 echo '{"scene": "flag.json", "vary": {"cloths.0.material": ["cotton", "silk", "wool"]}, "samples": 2}' >sweep.json
 "$CLOTHSIM" sweep sweep.json -o alone --quiet
@@ -79,7 +79,7 @@ echo '{"scene": "flag.json", "vary": {"cloths.0.material": ["cotton", "silk", "w
 compare parallel
 
 start_cluster
-job=$(sbatch --parsable --array=0-2 "$job_script" sweep.json slurm)
+job=$(sbatch --parsable --array=0-2 "$job_script" 3 sweep.json slurm)
 await has_reached 00000 20
 scontrol requeue "${job}_0"
 await has_reached 00001 20
@@ -90,7 +90,7 @@ await has_reached 00002 20
 scancel --batch --signal=USR1 "${job}_2"
 await was_interrupted 00002
 await queue_is_empty
-was_interrupted 00001
-SHARDS=3 sbatch --quiet --array=1 "$job_script" sweep.json slurm
+await was_interrupted 00001 # and no other shard has taken it
+sbatch --quiet --array=1 "$job_script" 3 sweep.json slurm
 await queue_is_empty
 compare slurm

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Times clothsim beside Jolt on the Hang scene, and prints medians and ratios from this one run.
+"""Times clothsim beside its peers, and prints medians and ratios from this one run.
 
-Only stepping is timed. The contenders take turns, so that a noisy machine slows all of them alike.
+The contenders take turns, so that a noisy machine slows all of them alike.
 """
 import argparse
 import csv
@@ -12,92 +12,57 @@ import shutil
 import statistics
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
+import time
 from pathlib import Path
-from typing import Any, Callable, Optional
+from typing import Callable, NamedTuple, Optional
 
-Scene = dict[str, Any]
-FRAMES = 120
+import bench_peers as peers
+from bench_scenes import Scene, balls, curtain, from_obj, hang, pile
+
+N = 128
 # The fewest substeps that keep the mean strain under 1% in every frame, with tethers.
-JOLT_QUALITY_SUBSTEPS = {64: 24, 128: 44}
-OUR_QUALITY_SUBSTEPS = {64: 20, 128: 42}
-JOLT_FLAGS = "-std=c++17 -O2 -DNDEBUG -mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -mfpmath=sse -pthread".split() + [
-    f"-DJPH_{name}" for name in ("SHARED_LIBRARY CROSS_PLATFORM_DETERMINISTIC OBJECT_STREAM USE_AVX2 USE_AVX "
-                                 "USE_SSE4_1 USE_SSE4_2 USE_LZCNT USE_TZCNT USE_F16C").split()]
+JOLT_QUALITY_SUBSTEPS, OUR_QUALITY_SUBSTEPS = 44, 42
 
 
-@dataclass
-class Result:
-    milliseconds: float  # a frame
-    strain: float  # the highest mean strain of any frame
+class Result(NamedTuple):
+    time: float  # ms a frame, unless the line's name says otherwise
+    strain: float = 0  # the highest mean strain of any frame
 
 
-@dataclass
-class Contender:
-    name: str
-    run: Callable[[], Result]
-    results: list[Result] = field(default_factory=list)
-
-    def median(self) -> float:
-        return statistics.median(result.milliseconds for result in self.results)
-
-
-def hang(n: int, substeps: Any = "auto", **cloth: Any) -> Scene:
-    material = {"density": 0.2, "stretch": 1000, "shear": 50, "bend": 1e-5}
-    sheet = {"grid": {"resolution": [n, n], "plane": "xz"}, "material": material,
-             "pins": [{"select": {"side": "top", "count": 2}}], **cloth}
-    return {"frames": FRAMES, "air": {"density": 0}, "cloths": [sheet], "output": {"formats": []},
-            "solver": {"substeps": substeps, "self_collision": False}}
-
-
-def curtain(n: int, events: list[Scene], **cloth: Any) -> Scene:
-    """Hang's fabric, upright and held along its top."""
-    scene = hang(n, grid={"resolution": [n, n]}, pins=[{"select": {"side": "top"}}], **cloth)
-    return {**scene, "frames": 60, "events": events}
-
-
-def pile(columns: int, frames: int) -> Scene:
-    """A strip falls on its end."""
-    material = {"density": 0.2, "stretch": 500, "shear": 50, "bend": 1e-5, "thickness": 0.002,
-                "friction": 0.4}
-    strip = {"grid": {"size": [0.4, 2], "resolution": [columns, 5 * columns]}, "material": material,
-             "transform": {"rotate": [3, 10, 1], "translate": [0, 1.06, 0]}}
-    return {"frames": frames, "air": {"density": 0}, "solver": {"damping": 1}, "cloths": [strip],
-            "colliders": [{"type": "plane"}], "output": {"formats": []}}
-
-
-def balls(count: int) -> Scene:
-    """A layer of balls, as deep at any count, falls on a floor."""
-    half = 0.01 * count ** 0.5
-    box = {"min": [-half, 0.02, -half], "max": [half, 0.3, half]}
-    return {"frames": 60, "colliders": [{"type": "plane"}], "output": {"formats": []},
-            "particles": [{"box": box, "count": count, "radius": 0.015}]}
+Lines = dict[str, Callable[[], Result]]
 
 
 class Clothsim:
     def __init__(self, program: Path, folder: Path, simd: str) -> None:
         self.program, self.folder, self.simd = program, folder, simd
 
-    def command(self, scene: Scene, threads: int) -> list[str]:
+    def command(self, scene: Scene, threads: int, backend: str = "cpu", out: str = "out") -> list[str]:
         path = self.folder / "scene.json"
         path.write_text(json.dumps(scene))
-        return [str(self.program), "run", str(path), "-o", str(self.folder / "out"), "--quiet",
-                "--threads", str(threads), "--simd", self.simd]
+        shutil.rmtree(self.folder / out, ignore_errors=True)
+        return [str(self.program), "run", str(path), "-o", str(self.folder / out), "--quiet",
+                "--threads", str(threads), "--simd", self.simd, *(["--backend", backend] * (backend != "cpu"))]
 
     def column(self, file: str, name: str) -> list[float]:
         with open(self.folder / "out" / file, newline="") as rows:
             return [float(row[name]) for row in csv.DictReader(rows)]
 
-    def time(self, scene: Scene, threads: int = 1) -> Result:
-        done = subprocess.run(self.command(scene, threads), capture_output=True, text=True)
-        if done.returncode != 0:
-            raise SystemExit(done.stderr)
-        return Result(statistics.mean(self.column("timing.csv", "solve_ms")[1:]),
+    def step(self, scene: Scene, threads: int = 1, backend: str = "cpu", column: str = "solve_ms") -> Result:
+        wall_time([self.command(scene, threads, backend)])
+        return Result(statistics.mean(self.column("timing.csv", column)[1:]),
                       max(self.column("metrics.csv", "mean_strain")))
 
-    def time_substep(self, scene: Scene) -> Result:
-        frame = self.time(scene, 2)
-        return Result(frame.milliseconds / self.column("metrics.csv", "substeps")[-1], frame.strain)
+    def substep(self, scene: Scene, threads: int = 1, backend: str = "cpu") -> Result:
+        """In ns a vertex and substep."""
+        frame = self.step(scene, threads, backend)
+        work = self.column("metrics.csv", "substeps")[-1] * self.column("metrics.csv", "vertices")[0]
+        return Result(1e6 * frame.time / work, frame.strain)
+
+    def whole(self, scene: Scene, threads: int, runs: int = 1, at_once: bool = True) -> Result:
+        """From start to exit."""
+        commands = [self.command(scene, threads, out=f"out{run}") for run in range(runs)]
+        spent = wall_time(commands) if at_once else sum(wall_time([command]) for command in commands)
+        return Result(spent / runs / scene["frames"])
 
     def peak_bytes(self, scene: Scene) -> int:
         command = self.command(scene, 1)
@@ -107,118 +72,142 @@ class Clothsim:
         return int(usage.ru_maxrss) * 1024
 
 
-def build_jolt_driver(build: Path) -> Optional[Path]:
-    prefix = Path(os.environ.get("JOLT", build / "jolt")).resolve()
-    if not (prefix / "include/Jolt/Jolt.h").exists():
-        print(f"Jolt is not in {prefix}, so clothsim runs alone. To get it (x86-64 with AVX2; needs g++):\n"
-              f"    micromamba create -y -p {prefix} -c conda-forge jolt-physics=5.5.0\n"
-              "or set JOLT to where it is installed.\n")
-        return None
-    driver = build / "jolt_hang"
-    subprocess.run([os.environ.get("CXX", "g++"), *JOLT_FLAGS, f"-I{prefix}/include",
-                    str(Path(__file__).with_name("jolt_hang.cpp")), f"-L{prefix}/lib",
-                    f"-Wl,-rpath,{prefix}/lib", "-lJolt", "-o", str(driver)], check=True)
-    return driver
+def wall_time(commands: list[list[str]]) -> float:
+    start = time.perf_counter()
+    for process in [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for command in commands]:
+        said = process.communicate()[1]
+        if process.returncode != 0:
+            raise SystemExit(said)
+    return 1000 * (time.perf_counter() - start)
 
 
-def time_jolt(driver: Path, n: int, substeps: int, mode: str) -> Result:
-    printed = subprocess.check_output([str(driver), str(n), str(substeps), "1", mode, str(FRAMES)], text=True)
-    return Result(*map(float, printed.split()))
+def brief(n: int, frames: int) -> Scene:
+    return {**hang(n), "frames": frames}
 
 
-def time_blender() -> Result:
-    script = Path(__file__).with_name("blender_pile.py")
-    # Debian's Blender takes its libraries from beside the first Python on PATH.
-    path = os.path.dirname(shutil.which("blender") or "") + os.pathsep + os.environ["PATH"]
-    printed = subprocess.check_output(["blender", "-b", "--factory-startup", "-t", "2", "-P", str(script)],
-                                      text=True, env={**os.environ, "PATH": path})
-    return Result(*map(float, printed.split("result:")[1].split()[:2]))
+def solver_lines(ours: Clothsim) -> Lines:
+    work = hang(N, 20, sticks={"bending": 0.1})
+    quality = hang(N, OUR_QUALITY_SUBSTEPS, sticks={"bending": 0.1, "tethers": True})
+    return {
+        "sticks, equal work": lambda: ours.step(work),
+        "sticks, equal work, shuffled OBJ": lambda: ours.step(from_obj(work, ours.folder / "a.obj", N, 0)),
+        "sticks, equal work, 2 threads": lambda: ours.step(work, 2),
+        "sticks, equal quality": lambda: ours.step(quality),
+        "fabric": lambda: ours.step(hang(N)),
+        "fabric, 2 threads": lambda: ours.step(hang(N), 2),
+        "ns a vertex: grid 128": lambda: ours.substep(brief(N, 20)),
+        "ns a vertex: irregular 128": lambda: ours.substep(from_obj(brief(N, 20), ours.folder / "a.obj", N, 0.2)),
+        "ns a vertex: grid 1024": lambda: ours.substep(brief(1024, 2))}
 
 
-def contenders(ours: Clothsim, jolt: Optional[Path], n: int) -> list[Contender]:
-    work = hang(n, 20, sticks={"bending": 0.1})
-    quality = hang(n, OUR_QUALITY_SUBSTEPS[n], sticks={"bending": 0.1, "tethers": True})
-    entries = [Contender("sticks, equal work", lambda: ours.time(work)),
-               Contender("sticks, equal work, 2 threads", lambda: ours.time(work, 2)),
-               Contender("sticks, equal quality", lambda: ours.time(quality)),
-               Contender("fabric", lambda: ours.time(hang(n))),
-               Contender("fabric, 2 threads", lambda: ours.time(hang(n), 2))]
+def feature_lines(ours: Clothsim) -> Lines:
     rip = {"type": "grab", "time": 0, "select": {"sphere": {"center": [0.3, -0.4, 0], "radius": 0.1}},
            "move": [-0.9, -0.5, 0.3]}
     flame = {"type": "ignite", "time": 0, "select": {"side": "bottom"}}
-    tearing = curtain(n, [rip], tear={"strain": 0.1, "time": 0.01})
-    entries += [Contender("curtain, intact", lambda: ours.time(curtain(n, []))),
-                Contender("curtain, tearing", lambda: ours.time(tearing)),
-                Contender("curtain, burning", lambda: ours.time(curtain(n, [flame], burn={"duration": 0.3}))),
-                Contender("2,000 balls", lambda: ours.time(balls(2000))),
-                Contender("20,000 balls", lambda: ours.time(balls(20000)))]
-    side = hang(n, pins=[{"select": {"side": "top"}}])
-    entries += [Contender("side, no contact", lambda: ours.time(side, 2)),
-                Contender("side, self-collision", lambda: ours.time({**side, "solver": {}}, 2)),
-                Contender("Pile, 2 threads", lambda: ours.time(pile(32, 240), 2)),
-                Contender("a substep of Pile 24", lambda: ours.time_substep(pile(24, 90))),
-                Contender("a substep of Pile 48", lambda: ours.time_substep(pile(48, 90)))]
-    if shutil.which("blender"):
-        entries.append(Contender("Blender, Pile", time_blender))
-    if jolt:
-        driver = jolt
-        entries += [Contender("Jolt, equal work", lambda: time_jolt(driver, n, 20, "work")),
-                    Contender("Jolt, equal quality",
-                              lambda: time_jolt(driver, n, JOLT_QUALITY_SUBSTEPS[n], "quality"))]
-    return entries
+    side = hang(N, pins=[{"select": {"side": "top"}}])
+    return {
+        "curtain, intact": lambda: ours.step(curtain(N, [])),
+        "curtain, tearing": lambda: ours.step(curtain(N, [rip], tear={"strain": 0.1, "time": 0.01})),
+        "curtain, burning": lambda: ours.step(curtain(N, [flame], burn={"duration": 0.3})),
+        "2,000 balls": lambda: ours.step(balls(2000)),
+        "20,000 balls": lambda: ours.step(balls(20000)),
+        "side, no contact": lambda: ours.step(side),
+        "side, self-collision": lambda: ours.step({**side, "solver": {}}),
+        "Pile": lambda: ours.step(pile(32, 240)),
+        "Pile, 2 threads": lambda: ours.step(pile(32, 240), 2),
+        "ns a vertex: Pile 24": lambda: ours.substep(pile(24, 90), 2),
+        "ns a vertex: Pile 48": lambda: ours.substep(pile(48, 90), 2)}
 
 
-# The first's speed over the second's.
-RATIOS = [("sticks, equal work", "Jolt, equal work"),
-          ("sticks, equal quality", "Jolt, equal quality"),
-          ("fabric", "Jolt, equal quality"),
-          ("sticks, equal work, 2 threads", "sticks, equal work"),
-          ("fabric, 2 threads", "fabric")]
+def program_lines(ours: Clothsim) -> Lines:
+    pictured = {**brief(N, 40), "colliders": [{"type": "plane", "point": [0, -1.3, 0]}],
+                "output": {"formats": ["png"]}}
+    return {
+        "picture, 2 threads": lambda: ours.step(pictured, 2, column="render_ms"),
+        "whole run, OBJ and PLY": lambda: ours.whole({**hang(N), "output": {"formats": ["obj", "ply"]}}, 2),
+        "four runs at once": lambda: ours.whole(brief(N, 40), 2, runs=4),
+        "four runs in turn": lambda: ours.whole(brief(N, 40), 2, runs=4, at_once=False),
+        "16 x 16, default threads": lambda: ours.whole(brief(16, 1), 0, runs=50, at_once=False),
+        "16 x 16, one thread": lambda: ours.whole(brief(16, 1), 1, runs=50, at_once=False)}
+
+
+def opencl_lines(ours: Clothsim) -> Lines:
+    def line(n: int, backend: str) -> Callable[[], Result]:
+        return lambda: ours.substep(brief(n, 2), 1, backend)
+
+    if "device 0" not in subprocess.check_output([ours.program, "--version"], text=True):
+        return {}
+    return {**{f"ns a vertex: grid {n}": line(n, "cpu") for n in (256, 512)},
+            **{f"ns a vertex: OpenCL {n}": line(n, "opencl") for n in (256, 512, 1024)}}
+
+
+def peer_lines(build: Path) -> Lines:
+    def line(driver: Optional[Path], name: str, *arguments: object) -> Lines:
+        return {name: lambda: Result(*peers.time_driver(driver, N, *arguments))} if driver else {}
+
+    jolt = peers.build_jolt_driver(build)
+    return {**line(jolt, "Jolt, equal work", 20, 1, "work"),
+            **line(jolt, "Jolt, equal quality", JOLT_QUALITY_SUBSTEPS, 1, "quality"),
+            **line(peers.build_bullet_driver(build), "Bullet, equal work", 20),
+            **({"Blender, Pile": lambda: Result(*peers.time_blender())} if shutil.which("blender") else {})}
+
+
 # The first's time over the second's.
-COSTS = [("curtain, tearing", "curtain, intact"),
-         ("curtain, burning", "curtain, intact"),
-         ("20,000 balls", "2,000 balls"),
-         ("side, self-collision", "side, no contact"),
-         ("Pile, 2 threads", "Jolt, equal work"),
-         ("Blender, Pile", "Pile, 2 threads"),
-         ("a substep of Pile 48", "a substep of Pile 24")]
+RATIOS = [("Jolt, equal work", "sticks, equal work"),
+          ("Jolt, equal work", "sticks, equal work, shuffled OBJ"),
+          ("Bullet, equal work", "sticks, equal work"),
+          ("Jolt, equal quality", "sticks, equal quality"),
+          ("Jolt, equal quality", "fabric"),
+          ("ns a vertex: irregular 128", "ns a vertex: grid 128"),
+          ("ns a vertex: grid 1024", "ns a vertex: grid 128"),
+          ("sticks, equal work", "sticks, equal work, 2 threads"),
+          ("fabric", "fabric, 2 threads"),
+          ("Pile", "Pile, 2 threads"),
+          ("Pile, 2 threads", "Jolt, equal work"),
+          ("Blender, Pile", "Pile, 2 threads"),
+          ("ns a vertex: Pile 48", "ns a vertex: Pile 24"),
+          ("side, self-collision", "side, no contact"),
+          ("curtain, tearing", "curtain, intact"),
+          ("curtain, burning", "curtain, intact"),
+          ("20,000 balls", "2,000 balls"),
+          ("picture, 2 threads", "Jolt, equal work"),
+          ("whole run, OBJ and PLY", "fabric, 2 threads"),
+          ("four runs at once", "four runs in turn"),
+          ("16 x 16, default threads", "16 x 16, one thread"),
+          *((f"ns a vertex: grid {n}", f"ns a vertex: OpenCL {n}") for n in (256, 512, 1024))]
 
 
-def report(entries: list[Contender]) -> None:
-    print(f"{'':32}{'ms a frame':>12}{'peak mean strain':>18}")
-    for entry in entries:
-        print(f"{entry.name:32}{entry.median():12.2f}{entry.results[0].strain:18.2%}")
-    medians = {entry.name: entry.median() for entry in entries}
+def report(results: dict[str, list[Result]]) -> None:
+    medians = {name: statistics.median(result.time for result in own) for name, own in results.items()}
+    print(f"{'':36}{'ms a frame':>12}{'peak mean strain':>18}")
+    for name, own in results.items():
+        print(f"{name:36}{medians[name]:12.2f}" + (f"{own[0].strain:18.2%}" if own[0].strain else ""))
     print()
     for first, second in RATIOS:
         if first in medians and second in medians:
-            print(f"{first:32}{medians[second] / medians[first]:7.2f} x the speed of {second}")
-    for first, second in COSTS:
-        if first in medians and second in medians:
-            print(f"{first:32}{medians[first] / medians[second]:7.2f} x the time of {second}")
+            print(f"{first:36}{medians[first] / medians[second]:7.2f} x the time of {second}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
-    parser.add_argument("--size", type=int, default=128, choices=sorted(JOLT_QUALITY_SUBSTEPS))
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--simd", default="auto")
     parser.add_argument("--only", default="", help="a pattern for the names of the lines to run")
     options = parser.parse_args()
-    jolt = build_jolt_driver(options.build)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         ours = Clothsim(options.build / "clothsim", Path(folder), options.simd)
-        entries = [entry for entry in contenders(ours, jolt, options.size)
-                   if re.search(options.only, entry.name)]
-        print(f"Hang, n = {options.size}, SIMD {options.simd}: median of {options.rounds} rounds\n",
-              flush=True)
+        lines = {**solver_lines(ours), **peer_lines(options.build), **feature_lines(ours), **program_lines(ours),
+                 **opencl_lines(ours)}
+        results: dict[str, list[Result]] = {name: [] for name in lines if re.search(options.only, name)}
+        print(f"SIMD {options.simd}: medians of {options.rounds} rounds\n", flush=True)
         for _ in range(options.rounds):
-            for entry in entries:
-                entry.results.append(entry.run())
-        report(entries)
-        peak = ours.peak_bytes({**hang(512), "frames": 1, "solver": {}, "output": {"formats": ["obj", "ply"]}})
-        print(f"\nPeak memory, 512 x 512 fabric to OBJ and PLY: {peak / 512 ** 2:.0f} bytes a vertex")
+            for name, own in results.items():
+                own.append(lines[name]())
+        report(results)
+        if re.search(options.only, "memory"):
+            peak = ours.peak_bytes({**brief(1024, 1), "fps": 6000})
+            print(f"\nPeak memory of Hang 1024: {peak / 1024 ** 2:.0f} bytes a vertex")
 
 
 if __name__ == "__main__":

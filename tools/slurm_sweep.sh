@@ -1,9 +1,9 @@
 #!/bin/sh
 # A sweep as a Slurm job array, one shard a task:
 #
-#     sbatch --array=0-15 tools/slurm_sweep.sh SWEEP.json DIR [FLAGS of clothsim sweep]
+#     sbatch --array=0-15 tools/slurm_sweep.sh 16 SWEEP.json DIR [FLAGS of clothsim sweep]
 #
-# The array counts from 0 in steps of 1. To run some of its tasks again, set SHARDS to the first count.
+# The first number counts the shards. It stays the same when only some of them are submitted again.
 # A task that is cancelled or pre-empted writes a checkpoint, and goes on from it when it is run again. One that
 # nears its time limit does the same, and requeues itself. CLOTHSIM names the program if it is not on PATH.
 #
@@ -12,10 +12,10 @@
 #SBATCH --open-mode=append
 #SBATCH --signal=B:USR1@60
 
-sweep=${1:?usage: sbatch --array=0-N slurm_sweep.sh SWEEP.json DIR [FLAGS]}
-folder=${2:?expected a folder after the sweep}
-shift 2
-shard="${SLURM_ARRAY_TASK_ID:?submit it with --array}/${SHARDS:-$SLURM_ARRAY_TASK_COUNT}"
+shard=${SLURM_ARRAY_TASK_ID:?submit it with --array}/${1:?expected the number of shards}
+sweep=${2:?expected a sweep after the number of shards}
+folder=${3:?expected a folder after the sweep}
+shift 3
 
 "${CLOTHSIM:-clothsim}" sweep "$sweep" -o "$folder" --shard "$shard" --threads "${SLURM_CPUS_PER_TASK:-1}" "$@" &
 worker=$!
