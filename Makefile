@@ -24,7 +24,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # These come after CFLAGS, since equal bits depend on them: no fused multiply-add, and no fast-math.
 # No automatic vectors either: with them gcc 12 drops the rounding in (double)(float)x.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-vectorize
-LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc $(LIBRARY_CFLAGS)
+LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc -DCS_DEVICE_SOURCE='"$(BUILD)/device.cl"' $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
 
 # src/backend/lanes is compiled once for each SIMD path. The scalar one is for the tests.
@@ -70,6 +70,17 @@ $(foreach path,$(PATHS) scalar,$(eval $(call lane_rule,$(path))))
 
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call lane_objects,$(PATHS))
 $(call objects,src/cli/init.c): $(wildcard scenes/starters/*.json)
+
+# The device's program is the processor's own source, joined in the order of its includes.
+DEVICE_SOURCES := $(addprefix src/kernels/,lane.h lane3.h angle.h air.h ball.h bending.h collider.h contact.h \
+		membrane.h pressure.h pull.h spring.h stick.h verlet.h wind.h) \
+	$(addprefix src/backend/,records.h pass_names.h stitch.h) $(addprefix src/opencl/,map.h self_test.h prelude.cl) \
+	$(addprefix src/backend/lanes/,access.h elements.h obstacles.h winds.h sticks.h touches.h node_passes.c \
+		settle_passes.c attraction_passes.c) src/opencl/launches.cl
+$(BUILD)/device.cl: $(DEVICE_SOURCES)
+	@mkdir -p $(@D)
+	@sed '/^#include/d' $^ > $@
+$(call objects,src/opencl/queue.c): $(BUILD)/device.cl
 
 # Only the public header's names stay global.
 $(BUILD)/libclothsim.a: $(LIBRARY_OBJECTS)
@@ -137,8 +148,9 @@ run-tests: $(BUILD)/clothsim $(BUILD)/tests
 	@$(BUILD)/tests
 
 SANITIZED := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# OpenCL drivers leak, so none is offered.
 sanitize:
-	@$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)"
+	@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)"
 
 goldens: $(BUILD)/clothsim
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
@@ -189,8 +201,7 @@ C_FILES = $(shell find include src tests tools -name '*.[ch]' -o -name '*.cpp')
 lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@$(SUBMAKE) all BUILD=$(BUILD)/strict WERROR=-Werror
-	for kernel in src/kernels/*.h; do \
-		clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function -Isrc $$kernel || exit 1; done
+	clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function $(BUILD)/strict/device.cl
 	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) tests/fuzz/*.c tools/*.c | xargs -P $(shell nproc) -I FILE \
 		clang-tidy --quiet FILE -- $(LANGUAGE) -DCLOTHSIM='""'
 	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)

@@ -37,7 +37,8 @@ typedef enum {
     CS_INVALID_INPUT, /* a scene, mesh, option or file that cannot be used */
     CS_OUT_OF_MEMORY,
     CS_DIVERGED, /* the simulation stopped being finite */
-    CS_WRITE_FAILED
+    CS_WRITE_FAILED,
+    CS_DEVICE_FAILED /* an OpenCL device, once it had been opened */
 } cs_status;
 
 /* A line that names the place and the cause, or one for each mistake of a scene. */
@@ -75,17 +76,29 @@ char *cs_scene_schema(void);
 
 typedef struct cs_world cs_world;
 
+typedef enum { CS_BACKEND_CPU, CS_BACKEND_OPENCL } cs_backend;
+
 /* How a world is run. Begin with cs_options_default() and change what you need.
  * No option changes the results. */
 typedef struct {
     int threads;      /* at most this many; 0 allows every core that the process may run on */
     const char *simd; /* a name from cs_simd_path(); NULL or "auto" takes the widest */
+    cs_backend backend;
+    int device; /* for OpenCL: an index of cs_opencl_device() */
 } cs_options;
 
 cs_options cs_options_default(void);
 
 /* The SIMD paths that this processor can run, narrowest first; NULL past the last. */
 const char *cs_simd_path(int index);
+
+typedef struct {
+    char name[256];
+    const char *flaw; /* why it cannot give the same bytes; NULL if it may */
+} cs_device_info;
+
+/* The OpenCL devices, GPUs first. False past the last, or if there is no OpenCL library. */
+bool cs_opencl_device(int index, cs_device_info *out);
 
 /* What a cloth consists of at the start. */
 typedef struct {
@@ -123,7 +136,8 @@ typedef struct {
     double script_ms, substeps_ms, fold_ms;
     double topology_ms;                                          /* tearing and fire */
     double search_ms, proximity_ms, response_ms, certificate_ms; /* contact */
-    double measure_ms; /* filling in the frame, in cs_world_frame() */
+    double measure_ms;                                        /* filling in the frame, in cs_world_frame() */
+    double upload_bytes, download_bytes, downloads, launches; /* on an OpenCL device, in that step */
 } cs_timing;
 
 /* A point that the scene's output.probes follows. */

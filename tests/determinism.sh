@@ -61,6 +61,8 @@ for threads in 1 2 7; do
     factor "threads-$threads" quick "--threads $threads" "$build/clothsim"
 done
 
+factor opencl quick "--backend opencl" "$build/clothsim"
+
 compile clang CC=clang CFLAGS=-O2
 factor clang quick "" "$work/clang/clothsim"
 compile O0 CFLAGS=-O0

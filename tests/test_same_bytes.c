@@ -51,11 +51,13 @@ static void assert_same(cs_metrics a, cs_metrics b) {
 
 START_TEST(threads_and_simd_change_no_byte) {
     const char *scene = busy_scene();
-    const cs_metrics first = metrics_after_frames(world_with((cs_options){1, "portable"}, scene));
+    const cs_metrics first =
+        metrics_after_frames(world_with((cs_options){.threads = 1, .simd = "portable"}, scene));
     for (int i = 0; cs_simd_path(i); i++) {
-        assert_same(first, metrics_after_frames(world_with((cs_options){2 + i, cs_simd_path(i)}, scene)));
+        assert_same(first, metrics_after_frames(
+                               world_with((cs_options){.threads = 2 + i, .simd = cs_simd_path(i)}, scene)));
     }
-    assert_same(first, metrics_after_frames(world_with((cs_options){7, "auto"}, scene)));
+    assert_same(first, metrics_after_frames(world_with((cs_options){.threads = 7, .simd = "auto"}, scene)));
 }
 END_TEST
 
@@ -66,6 +68,95 @@ START_TEST(the_callers_rounding_mode_changes_no_byte_and_is_kept) {
     fesetround(FE_UPWARD);
     ck_assert_uint_eq(metrics_after_frames(world_with(cs_options_default(), scene)).hash, nearest);
     ck_assert_int_eq(fegetround(), FE_UPWARD);
+}
+END_TEST
+
+/* ---- OpenCL ---- */
+
+static const cs_options ON_DEVICE = {.backend = CS_BACKEND_OPENCL};
+
+static bool has_device(void) {
+    cs_device_info device;
+    const bool is_there = cs_opencl_device(0, &device) && !device.flaw;
+    if (!is_there) {
+        printf("Skipped for want of an OpenCL device: %s\n", tcase_name());
+        fflush(stdout);
+    }
+    return is_there;
+}
+
+START_TEST(opencl_changes_no_byte) {
+    if (has_device()) {
+        const char *scene = busy_scene();
+        assert_same(metrics_after_frames(world_with(ON_DEVICE, scene)), metrics_after_frames(world_with(cs_options_default(), scene)));
+    }
+}
+END_TEST
+
+/* Without contact the host seldom sees the device's state, so each change between frames must find its way. */
+static uint64_t hash_after_actions(cs_options options) {
+    cs_error error;
+    int hand;
+    bool hit;
+    cs_world *world = world_with(options, json("{'solver': {'self_collision': false}, 'air': {'density': 0}, 'cloths': ["
+        "{'grid': {'resolution': 9}, 'pins': [{'select': {'side': 'top'}, 'motion': {'spin': {'rate': 90}}, 'until': 0.09}]},"
+        "{'grid': {'resolution': 9}, 'transform': {'translate': [2, 0, 0]}, 'sticks': {'tethers': true}, 'pins': ["
+        "{'select': {'side': 'left'}, 'weight': 0.5}, {'select': {'vertices': [8]}, 'motion': {'spin': {'rate': 50}}}]}]}"));
+    step_frames(world, 1);
+    assert_ok(cs_world_grab(world, (cs_ray){{0.2, -0.3, 1}, {0, 0, -1}}, 0.1, 3, &hand, &error));
+    assert_ok(cs_world_move_grab(world, hand, (const double[]){0, 0, 0.1}, &error));
+    assert_ok(cs_world_set(world, "air.density", (const double[]){1}, 1, 0.02, &error));
+    step_frames(world, 1);
+    assert_ok(cs_world_set(world, "cloths.0.material.stretch", (const double[]){9000}, 1, 0, &error));
+    assert_ok(cs_world_release_grab(world, hand, &error));
+    step_frames(world, 1);
+    assert_ok(cs_world_cut(world, (cs_ray){{-1, 0, 1}, {0, 0, -1}}, &(cs_ray){{2, 0.1, 1}, {0, 0, -1}}, 0, &hit, &error));
+    assert_ok(cs_world_ignite(world, (cs_ray){{0, 0.3, 1}, {0, 0, -1}}, 0.1, &hit, &error));
+    step_frames(world, 2);
+    return metrics_after_frames(world).hash;
+}
+
+START_TEST(a_programs_actions_reach_the_device) {
+    ck_assert(!has_device() || hash_after_actions(ON_DEVICE) == hash_after_actions(cs_options_default()));
+}
+END_TEST
+
+START_TEST(a_frame_without_contact_has_one_download) {
+    if (has_device()) {
+        cs_world *world = world_with(ON_DEVICE, json("{'solver': {'self_collision': false}, 'colliders': [{'type': 'plane', 'point': [0, -0.5, 0]}],"
+            "'wind': [{'velocity': [0, 0, 2]}], 'cloths': [{'grid': {'resolution': 32}, 'pins': [{'select': {'side': 'top'}, 'motion': {'spin': {'rate': 90}}}]}]}"));
+        const cs_frame *frame = step_frames(world, 2);
+        ck_assert_double_eq(frame->timing.downloads, 1);
+        ck_assert_double_eq(frame->timing.download_bytes, 32 * frame->vertex_count); /* an offset and a step */
+        ck_assert_double_lt(frame->timing.launches, 2 * frame->metrics.substeps + 150);
+        cs_world_destroy(world);
+    }
+}
+END_TEST
+
+START_TEST(a_checkpoint_moves_between_back_ends) {
+    if (has_device()) {
+        const char *run = json("run %s --quiet", repository("tests/miniatures/fabric.json"));
+        ck_assert_int_eq(clothsim(json("%s -o whole", run)), 0);
+        ck_assert_int_eq(clothsim(json("%s -o moved --frames 2", run)), 0);
+        ck_assert_int_eq(clothsim(json("%s -o moved --frames 5 --resume --backend opencl", run)), 0);
+        ck_assert_int_eq(clothsim(json("%s -o moved --resume", run)), 0);
+        ck_assert_int_eq(clothsim("diff whole moved"), 0);
+    }
+}
+END_TEST
+
+START_TEST(a_device_that_is_missing_or_inexact_is_refused) {
+    write_text("scene.json", json("{'cloths': [{'grid': {'resolution': 4}}]}"));
+    ck_assert_int_eq(clothsim("run scene.json --backend opencl --device 999"), 2);
+    assert_contains(read_text("stderr"), "OpenCL: there is no");
+    cs_device_info device;
+    if (cs_opencl_device(0, &device) && strstr(device.name, "Portable Computing Language")) {
+        setenv("POCL_EXTRA_BUILD_FLAGS", "-cl-denorms-are-zero", 1);
+        ck_assert_int_eq(clothsim("run scene.json --backend opencl"), 2);
+        assert_contains(read_text("stderr"), "fails the self-test");
+    }
+    ck_assert(!exists("out"));
 }
 END_TEST
 
@@ -103,7 +194,7 @@ static void post_group(cs_task task, cs_element_kind kind, force_list *lists) {
 static void post_forces(cs_task task) {
     post_group(task, CS_MEMBRANE, inbox.fast);
     post_group(task, CS_SPRING, inbox.fast);
-    if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
+    if (cs_slow_forces_due(&task.state->tick, task.cloth, task.substep)) {
         post_group(task, CS_FACE, inbox.slow);
         post_group(task, CS_BENDING, inbox.slow);
         post_group(task, CS_WALL, inbox.bulges);
@@ -125,15 +216,15 @@ static void gather_and_advance(cs_task task) {
         gather(&inbox.slow[slot], &task.state->nodes.slow_force[slot]);
         gather(&inbox.bulges[slot], &task.state->nodes.bulge[slot]);
     }
-    cs_passes_scalar.advance(task);
+    cs_passes_scalar.on_patch[CS_PASS_ADVANCE](task);
 }
 
 START_TEST(a_scalar_gather_by_vertex_gives_the_same_bytes) {
     const char *scene = busy_scene();
-    cs_world *gathering = world_with((cs_options){1, NULL}, scene);
+    cs_world *gathering = world_with((cs_options){.threads = 1, .simd = NULL}, scene);
     cs_passes passes = cs_passes_scalar;
-    passes.add_forces = post_forces;
-    passes.advance = gather_and_advance;
+    passes.on_patch[CS_PASS_ADD_FORCES] = post_forces;
+    passes.on_patch[CS_PASS_ADVANCE] = gather_and_advance;
     gathering->cpu.passes = &passes;
     const int slots = 2 * gathering->state.block_count * CS_BATCH; /* with room for twins */
     inbox.fast = cs_new(&inbox.arena, force_list, slots);
@@ -170,3 +261,5 @@ END_TEST
 
 SUITE(same_bytes, threads_and_simd_change_no_byte, the_callers_rounding_mode_changes_no_byte_and_is_kept,
       a_scalar_gather_by_vertex_gives_the_same_bytes, no_two_patches_touch_one_node_in_one_stage)
+
+SUITE(opencl, opencl_changes_no_byte, a_programs_actions_reach_the_device, a_frame_without_contact_has_one_download, a_checkpoint_moves_between_back_ends, a_device_that_is_missing_or_inexact_is_refused)

@@ -46,6 +46,8 @@ find_missing() {
         need libclang-rt-dev ls "$(clang -print-runtime-dir 2>/dev/null)"/*tsan*
         need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
         need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
+        need ocl-icd-libopencl1 sh -c "/sbin/ldconfig -p | grep libOpenCL.so.1"
+        need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
         need qemu-user command -v qemu-aarch64
         ;;
     python)

@@ -1,6 +1,7 @@
 #include "backend/cpu.h"
 
-#include "backend/seams.h"
+#include "backend/schedule.h"
+#include "backend/stitch.h"
 
 #include <string.h>
 
@@ -9,10 +10,9 @@ enum { LONGEST_QUEUE = 8 };
 /* A worker keeps the same patches all the time, and so keeps them in its cache. It queues passes until it has
  * to wait for the others, and then takes each patch through the whole queue while that patch is at hand. */
 typedef struct {
+    cs_runner runner;
     const cs_cpu *cpu;
     int index;
-    int substep;
-    bool holds_volumes;
     int queued;
     struct {
         cs_pass *pass;
@@ -34,144 +34,77 @@ static void flush(worker *self) {
     self->queued = 0;
 }
 
-static void queue_stage(worker *self, cs_pass *pass, int stage) {
+static void queue_stage(worker *self, cs_pass_name pass, int stage) {
     if (self->queued == LONGEST_QUEUE) {
         flush(self);
     }
-    self->queue[self->queued].pass = pass;
+    self->queue[self->queued].pass = self->cpu->passes->on_patch[pass];
     self->queue[self->queued].stage = stage;
-    self->queue[self->queued++].substep = self->substep;
+    self->queue[self->queued++].substep = self->runner.substep;
 }
 
-static void meet(worker *self) {
+static void meet(cs_runner *runner) {
+    worker *self = (worker *)runner;
     flush(self);
     cs_pool_barrier(self->cpu->pool);
 }
 
-static void on_own_patches(worker *self, cs_pass *pass) {
-    queue_stage(self, pass, 0);
+static void on_own_patches(cs_runner *runner, cs_pass_name pass) {
+    queue_stage((worker *)runner, pass, 0);
 }
 
-/* Runs a pass over elements of some kinds, a bit for each, and waits only round the stages that have any. */
-static void on_all_stages(worker *self, cs_pass *pass, unsigned kinds) {
+/* It waits only round the stages that have any such elements. */
+static void on_all_stages(cs_runner *runner, cs_pass_name pass, unsigned kinds) {
     bool crossed_borders = false;
     for (int stage = 0; stage < CS_STAGES; stage++) {
         bool has_work = false;
         for (int kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
-            has_work = has_work || (kinds >> kind & 1 && self->cpu->state->stage_has[stage][kind]);
+            has_work = has_work || (kinds >> kind & 1 && runner->state->stage_has[stage][kind]);
         }
         if (has_work && stage > 0) {
-            meet(self);
+            meet(runner);
             crossed_borders = true;
         }
         if (has_work) {
-            queue_stage(self, pass, stage);
+            queue_stage((worker *)runner, pass, stage);
         }
     }
     if (crossed_borders) {
-        meet(self);
+        meet(runner);
     }
 }
 
-static unsigned forces_due(const cs_state *state, int substep) {
-    const unsigned fast = 1U << CS_MEMBRANE | 1U << CS_SPRING,
-                   slow = 1U << CS_BENDING | 1U << CS_FACE | 1U << CS_WALL;
-    for (int c = 0; c < state->cloth_count; c++) {
-        if (cs_slow_forces_due(state, &state->cloths[c], substep)) {
-            return fast | slow;
+static void touch_on_first(cs_runner *runner) {
+    const worker *self = (worker *)runner;
+    const cs_state *state = runner->state;
+    if (self->index == 0) {
+        for (int i = 0; i < state->stitch_count; i++) {
+            sew_stitch(&state->nodes, state->stitches[i], runner->substep);
         }
-    }
-    return fast;
-}
-
-static void add_forces(worker *self) {
-    on_own_patches(self, self->cpu->passes->look_ahead);
-    on_all_stages(self, self->cpu->passes->add_forces, forces_due(self->cpu->state, self->substep));
-}
-
-static void hold_volumes(worker *self) {
-    if (self->holds_volumes) {
-        on_own_patches(self, self->cpu->passes->sum_swelling);
-        meet(self);
-        on_own_patches(self, self->cpu->passes->hold_volume);
+        self->cpu->passes->touch(state, runner->substep);
     }
 }
 
-/* Colliders act before the contacts, so that the bottom of a stack is seen at rest, and again after them. */
-static void solve_contacts(worker *self) {
-    if (self->cpu->state->contact_batch_count + self->cpu->state->stitch_count > 0) {
-        meet(self);
-        if (self->index == 0) {
-            cs_sew(self->cpu->state, self->substep);
-            self->cpu->passes->touch(self->cpu->state, self->substep);
-        }
-        meet(self);
-        on_own_patches(self, self->cpu->passes->resettle);
-    }
-}
+typedef struct {
+    const cs_cpu *cpu;
+    void (*schedule)(cs_runner *runner);
+} job;
 
-static void substep(worker *self) {
-    const cs_passes *passes = self->cpu->passes;
-    add_forces(self);
-    on_own_patches(self, passes->advance);
-    hold_volumes(self);
-    for (int i = 0; i < self->cpu->state->tick.iterations; i++) {
-        on_all_stages(self, passes->project_sticks, 1U << CS_STICK);
-    }
-    on_own_patches(self, passes->settle);
-    solve_contacts(self);
-}
-
-static void tick_job(void *cpu, int index) {
-    worker self = {.cpu = cpu, .index = index};
-    const cs_state *state = self.cpu->state;
-    const cs_passes *passes = self.cpu->passes;
-    bool has_tethers = false, can_tear = false;
-    for (int c = 0; c < state->cloth_count; c++) {
-        has_tethers |= state->cloths[c].has_tethers;
-        can_tear |= state->cloths[c].tearing_stretch > 0;
-    }
-    for (int c = 0; c < state->chamber_count; c++) {
-        self.holds_volumes |= state->chambers[c].holds_volume;
-    }
-    if (has_tethers && (state->tick.pins_move || state->tick.tethers_changed)) {
-        on_own_patches(&self, passes->aim_tethers);
-        meet(&self);
-    }
-    if (state->tick.attraction != 0) {
-        on_own_patches(&self, passes->place_bodies);
-        meet(&self);
-        on_own_patches(&self, passes->attract);
-    }
-    for (; self.substep < state->tick.substeps; self.substep++) {
-        substep(&self);
-    }
-    if (can_tear) {
-        on_all_stages(&self, passes->find_overstrain, 1U << CS_FACE);
-    }
+static void follow_schedule(void *context, int index) {
+    const job *given = context;
+    worker self = {{given->cpu->state, 0, on_own_patches, on_all_stages, meet, touch_on_first},
+                   .cpu = given->cpu,
+                   .index = index};
+    given->schedule(&self.runner);
     flush(&self);
 }
 
-static void fold_job(void *cpu, int index) {
-    worker self = {.cpu = cpu, .index = index};
-    on_own_patches(&self, self.cpu->passes->fold);
-    on_own_patches(&self, self.cpu->passes->find_depth);
-    meet(&self);
-    on_own_patches(&self, self.cpu->passes->read_anchors);
-    on_own_patches(&self, self.cpu->passes->aim_tethers);
-    flush(&self);
+static void run(const cs_cpu *cpu, void (*schedule)(cs_runner *runner)) {
+    cs_pool_run(cpu->pool, follow_schedule, &(job){cpu, schedule});
 }
 
-static void prime_job(void *cpu, int index) {
-    worker self = {.cpu = cpu, .index = index};
-    add_forces(&self);
-    flush(&self);
-}
-
-static void measure_job(void *cpu, int index) {
-    worker self = {.cpu = cpu, .index = index};
-    on_own_patches(&self, self.cpu->passes->measure);
-    flush(&self);
+static void schedule_measuring(cs_runner *runner) {
+    on_own_patches(runner, CS_PASS_MEASURE);
 }
 
 static int blocks_of_work(const cs_state *state, int patch) {
@@ -213,20 +146,20 @@ cs_status cs_cpu_start(cs_cpu *cpu, cs_state *state, cs_options options, cs_erro
 
 void cs_cpu_prime(cs_cpu *cpu) {
     cs_cpu_fold(cpu);
-    cs_pool_run(cpu->pool, prime_job, cpu);
+    run(cpu, cs_schedule_forces);
     memset(cpu->state->nodes.force, 0, (size_t)cpu->state->block_count * CS_BATCH * sizeof(cs_record));
 }
 
 void cs_cpu_tick(cs_cpu *cpu) {
-    cs_pool_run(cpu->pool, tick_job, cpu);
+    run(cpu, cs_schedule_tick);
 }
 
 void cs_cpu_fold(cs_cpu *cpu) {
-    cs_pool_run(cpu->pool, fold_job, cpu);
+    run(cpu, cs_schedule_fold);
 }
 
 void cs_cpu_measure(cs_cpu *cpu) {
-    cs_pool_run(cpu->pool, measure_job, cpu);
+    run(cpu, schedule_measuring);
 }
 
 void cs_cpu_stop(cs_cpu *cpu) {

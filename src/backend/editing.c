@@ -8,6 +8,7 @@ static cs_group *group_of(const cs_state *state, cs_element_kind kind, cs_elemen
 }
 
 int cs_layout_add_twin(cs_state *state, int slot) {
+    cs_state_edit(state);
     const int owner = state->block_patch[slot / CS_BATCH];
     cs_patch *patch = &state->patches[owner];
     if (patch->spare_slots == 0) {
@@ -24,13 +25,14 @@ int cs_layout_add_twin(cs_state *state, int slot) {
     for (int i = 0; i < CS_NODE_ARRAYS; i++) {
         state->nodes.arrays[i][twin] = state->nodes.arrays[i][slot];
     }
-    state->nodes.mooring[twin] = state->nodes.mooring[slot];
+    state->nodes.mooring[cs_lane_slot(twin)] = state->nodes.mooring[cs_lane_slot(slot)];
     state->nodes.kin[twin] = state->nodes.kin[slot];
     state->nodes.passing[twin] = state->nodes.passing[slot];
     return twin;
 }
 
 void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int corner, int slot) {
+    cs_state_edit(state);
     const cs_element_place place = state->places[kind][element];
     if (place.patch < 0) {
         return;
@@ -85,6 +87,7 @@ static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *g
 /* Two sticks in one batch must not share a node, so several batches are kept open. One that has the
  * original's node may be about to have its twin. */
 bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy, const int slots[2]) {
+    cs_state_edit(state);
     if (!cs_reserve(state->arena, state->places[kind], copy + 1)) {
         return false;
     }

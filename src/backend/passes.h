@@ -4,6 +4,7 @@
 #define CS_BACKEND_PASSES_H
 
 #include "backend/pairs.h"
+#include "backend/pass_names.h"
 
 typedef struct {
     const cs_state *state;
@@ -16,28 +17,7 @@ typedef struct {
 typedef void cs_pass(cs_task task);
 
 typedef struct {
-    /* On one stage of the patch's elements: */
-    cs_pass *add_forces;
-    cs_pass *project_sticks;
-    cs_pass *find_overstrain;
-
-    /* On the patch's own nodes: */
-    cs_pass *look_ahead; /* prepares the slow forces, when they are due */
-    cs_pass *advance;    /* the Verlet step */
-    cs_pass *sum_swelling;
-    cs_pass *settle;   /* tethers, pulls, then colliders */
-    cs_pass *resettle; /* takes the steps that contacts changed, then colliders again */
-    cs_pass *place_bodies;
-    cs_pass *fold;
-    cs_pass *find_depth;
-
-    /* These read other patches, and write none of them: */
-    cs_pass *hold_volume;
-    cs_pass *attract;
-    cs_pass *read_anchors;
-    cs_pass *aim_tethers;
-    cs_pass *measure;
-
+    cs_pass *on_patch[CS_PASS_COUNT];
     /* On the contacts, by one thread. */
     void (*touch)(const cs_state *state, int substep);
 

@@ -19,6 +19,7 @@ static void archive_patch(cs_archive *a, cs_arena *arena, cs_patch *patch) {
 void cs_state_archive(cs_state *state, cs_archive *a) {
     cs_arena *arena = state->arena;
     cs_nodes *nodes = &state->nodes;
+    cs_state_read_all(state);
     for (int i = 0; i < CS_NODE_ARRAYS; i++) {
         cs_archive_array(a, arena, nodes->arrays[i]);
     }

@@ -122,6 +122,7 @@ bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMEN
 }
 
 void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index) {
+    cs_state_edit(state);
     const cs_element_place place = state->places[kind][element];
     *lane_index = (int)place.index % CS_BATCH;
     if (place.patch < 0) {

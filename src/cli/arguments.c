@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 const flag_spec flag_specs[FLAG_COUNT] = {
     [FLAG_OUTPUT] = {"output", 'o', "PATH", "where to write"},
@@ -12,6 +13,8 @@ const flag_spec flag_specs[FLAG_COUNT] = {
                   "change a key of the scene; the value is JSON, or else text; repeats"},
     [FLAG_THREADS] = {"threads", 0, "N", "use at most N threads (default 0: every core); changes no result"},
     [FLAG_SIMD] = {"simd", 0, "PATH", "auto, or a path that --version lists; changes no result"},
+    [FLAG_BACKEND] = {"backend", 0, "NAME", "cpu or opencl; changes no result"},
+    [FLAG_DEVICE] = {"device", 0, "N", "with opencl, a device that --version lists (default 0)"},
     [FLAG_RESUME] = {"resume", 0, NULL, "go on with the run in the folder, from its checkpoint"},
     [FLAG_STRICT] = {"strict", 0, NULL, "exit with 1 if there is a warning"},
     [FLAG_GOLDEN] = {"golden", 0, "DIR", "where the goldens are (default: golden)"},
@@ -92,6 +95,17 @@ static bool take_flag(flag which, const char *value, arguments *given) {
     case FLAG_SIMD:
         given->options.simd = value;
         break;
+    case FLAG_BACKEND:
+        given->options.backend = strcasecmp(value, "opencl") == 0 ? CS_BACKEND_OPENCL : CS_BACKEND_CPU;
+        valid = given->options.backend == CS_BACKEND_OPENCL || strcasecmp(value, "cpu") == 0;
+        if (!valid) {
+            fprintf(stderr, "clothsim: --backend: expected cpu or opencl, got \"%s\"\n", value);
+        }
+        break;
+    case FLAG_DEVICE:
+        valid = read_number(which, value, 1024, true, &number);
+        given->options.device = (int)number;
+        break;
     case FLAG_TOLERANCE:
         valid = read_number(which, value, 1e9, false, &given->tolerances.tolerance);
         break;
@@ -168,6 +182,10 @@ bool parse_arguments(const command *chosen, int count, char **words, arguments *
         return false;
     }
     if (!take_flags(chosen, count, words, given)) {
+        return false;
+    }
+    if (given->has[FLAG_DEVICE] && given->options.backend != CS_BACKEND_OPENCL) {
+        fputs("clothsim: --device: needs --backend opencl\n", stderr);
         return false;
     }
     given->operands = words + optind;

@@ -24,6 +24,8 @@ typedef enum {
     FLAG_SET,
     FLAG_THREADS,
     FLAG_SIMD,
+    FLAG_BACKEND,
+    FLAG_DEVICE,
     FLAG_RESUME,
     FLAG_STRICT,
     FLAG_GOLDEN,
@@ -65,8 +67,8 @@ typedef struct {
 
 /* Those of every command that simulates. */
 enum {
-    SCENE_FLAGS = 1 << FLAG_FRAMES | 1 << FLAG_SET | 1 << FLAG_THREADS | 1 << FLAG_SIMD | 1 << FLAG_STRICT |
-                  1 << FLAG_QUIET
+    SCENE_FLAGS = 1 << FLAG_FRAMES | 1 << FLAG_SET | 1 << FLAG_THREADS | 1 << FLAG_SIMD | 1 << FLAG_BACKEND |
+                  1 << FLAG_DEVICE | 1 << FLAG_STRICT | 1 << FLAG_QUIET
 };
 
 typedef struct {

@@ -10,7 +10,13 @@ void print_version(void) {
     for (int i = 0; cs_simd_path(i); i++) {
         printf(" %s", cs_simd_path(i));
     }
-    putchar('\n');
+    cs_device_info device;
+    int count = 0;
+    for (; cs_opencl_device(count, &device); count++) {
+        printf("\nOpenCL device %d: %s%s%s", count, device.name, device.flaw ? "; unusable, since " : "",
+               device.flaw ? device.flaw : "");
+    }
+    puts(count > 0 ? "" : "\nOpenCL: no device");
 }
 
 void print_command_help(const command *chosen) {
@@ -35,7 +41,7 @@ static void print_overview(void) {
         printf("  clothsim %-6s %-17s %s\n", commands[i]->name, commands[i]->operands, commands[i]->summary);
     }
     printf("  clothsim %-24s %s\n\nExamples:\n", "--version",
-           "Show the versions, and the SIMD paths of this processor.");
+           "Show the versions, the SIMD paths and the OpenCL devices.");
     for (int i = 0; commands[i]; i++) {
         fputs(commands[i]->examples, stdout);
     }

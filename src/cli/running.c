@@ -11,7 +11,8 @@ int report(cs_status status, const cs_error *error) {
                                         [CS_INVALID_INPUT] = EXIT_BAD_INPUT,
                                         [CS_OUT_OF_MEMORY] = EXIT_SIMULATION_FAILED,
                                         [CS_DIVERGED] = EXIT_SIMULATION_FAILED,
-                                        [CS_WRITE_FAILED] = EXIT_WRITE_FAILED};
+                                        [CS_WRITE_FAILED] = EXIT_WRITE_FAILED,
+                                        [CS_DEVICE_FAILED] = EXIT_SIMULATION_FAILED};
     if (status != CS_OK) {
         fprintf(stderr, "%s\n", error->message);
     }

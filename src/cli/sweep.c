@@ -49,6 +49,9 @@ static void print_command(const cs_sweep *sweep, const arguments *given, const v
     if (given->options.simd) {
         print_word(" --simd ", given->options.simd);
     }
+    if (given->options.backend == CS_BACKEND_OPENCL) {
+        printf(" --backend opencl --device %d", given->options.device);
+    }
     print_word(" -o ", v->folder.text);
     for (int i = 0; i < v->count; i++) {
         print_word(" --set ", v->overrides[i]);

@@ -86,6 +86,9 @@ bool cs_contact_prepare(cs_contact *contact, cs_timing *timing) {
         return true;
     }
     double mark = cs_milliseconds();
+    if (contact->tree.count + contact->balls.count > 0) {
+        cs_state_read(contact->state);
+    }
     cs_contact_expect_paths(contact);
     bool done = (contact->has_ticked || cs_search(contact)) &&
                 (contact->balls.count == 0 || cs_balls_search(contact));
@@ -104,6 +107,7 @@ static bool take_paths(cs_contact *contact) {
     const cs_state *state = contact->state;
     const cs_nodes *nodes = &state->nodes;
     cs_quad squares = {0};
+    cs_state_read(state);
     for (int first = 0; first < state->block_count * CS_BATCH; first += CS_BATCH) {
         for (int slot = first,
                  end = state->cloths[cs_body_at(state, first)].is_scenery ? first : first + CS_BATCH;

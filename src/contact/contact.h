@@ -10,6 +10,8 @@
 #include "base/archive.h"
 #include "contact/bounds.h"
 
+#include <stdalign.h>
+
 /* The substeps themselves keep vertices and balls out of a solid, so only its corners and edges count here.
  */
 typedef enum { CS_BODY_CLOTH, CS_BODY_BALLS, CS_BODY_SOLID, CS_BODY_MESH } cs_body_kind;

@@ -61,6 +61,8 @@ static void set_travel(cs_contact *contact, int slot, cs_vec3 travel) {
                   cs_add(cs_record_vector(nodes->origin[slot]), travel_of(contact, slot)));
     cs_record_set(&nodes->step[slot], cs_add_scaled(cs_record_vector(nodes->step[slot]), change,
                                                     1.0 / contact->state->tick.substeps));
+    cs_state_note(contact->state, &nodes->offset, slot);
+    cs_state_note(contact->state, &nodes->step, slot);
     mark_moved(contact, slot);
 }
 

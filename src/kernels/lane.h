@@ -12,10 +12,13 @@
 
 #ifdef __OPENCL_C_VERSION__
 #pragma OPENCL FP_CONTRACT OFF
+#define CS_GLOBAL __global /* memory that the work-items share */
+typedef long int64_t;
 #define CS_KERNEL static inline
 #else
 #include <math.h>
 #include <stdint.h>
+#define CS_GLOBAL
 #define CS_KERNEL static inline __attribute__((always_inline))
 #endif
 

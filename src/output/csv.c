@@ -42,7 +42,13 @@ void cs_encode_timing(const cs_frame *frame, double write_ms, double render_ms, 
                               {"proximity_ms", f.timing.proximity_ms},
                               {"response_ms", f.timing.response_ms},
                               {"certificate_ms", f.timing.certificate_ms}};
+    const column counts[] = {{"upload_bytes", f.timing.upload_bytes},
+                             {"download_bytes", f.timing.download_bytes},
+                             {"downloads", f.timing.downloads},
+                             {"launches", f.timing.launches}};
     put_cells(out, columns, CS_COUNT(columns), !frame, 8);
+    cs_buffer_print(out, ",");
+    put_cells(out, counts, CS_COUNT(counts), !frame, 15);
     cs_buffer_print(out, "\n");
 }
 

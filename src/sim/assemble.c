@@ -172,5 +172,10 @@ cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error
         return cs_out_of_memory(error);
     }
     cs_camera_frame_scene(world);
-    return CS_OK;
+    if (options.backend != CS_BACKEND_CPU && options.backend != CS_BACKEND_OPENCL) {
+        return cs_refuse(error, "backend: there is no back end %d", (int)options.backend);
+    }
+    return options.backend == CS_BACKEND_OPENCL
+               ? cs_device_create(&world->state, &world->timing, options.device, &world->device, error)
+               : CS_OK;
 }

@@ -106,6 +106,7 @@ static cs_status choose_substeps(cs_world *world, int *substeps, cs_error *error
 }
 
 static void rescale_steps(cs_state *state, double factor) {
+    cs_state_edit(state);
     for (int slot = 0; slot < state->block_count * CS_BATCH; slot++) {
         cs_record_set(&state->nodes.step[slot], cs_scale(cs_record_vector(state->nodes.step[slot]), factor));
     }

@@ -148,6 +148,7 @@ bool cs_elements_create(cs_world *world) {
 
 /* A node with no triangle left stays where it is. A held force is shared out with the mass. */
 void cs_elements_update_node(cs_world *world, int node) {
+    cs_state_edit(&world->state);
     cs_surface *s = &world->surface;
     cs_nodes *nodes = &world->state.nodes;
     const int slot = s->slot_of[node];

@@ -43,6 +43,7 @@ void cs_grabs_aim(cs_world *world, double end) {
         for (const cs_grip *grip = grab->grips.items; grip < grab->grips.items + grab->grips.count; grip++) {
             const double mass = world->surface.mass[grip->node];
             world->state.nodes.pulled[world->surface.slot_of[grip->node]] = (cs_record){0, 0, 0, 0};
+            cs_state_note(&world->state, &world->state.nodes.pulled, world->surface.slot_of[grip->node]);
             if (grip->weight > 0 && mass > 0) {
                 cs_holds_pull(world, grip->node, cs_pose_apply(from, grip->home),
                               cs_pose_apply(to, grip->home),

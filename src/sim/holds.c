@@ -59,12 +59,16 @@ void cs_holds_pull(cs_world *world, int node, cs_vec3 from, cs_vec3 to, cs_pull_
     cs_record_set(&nodes->goal[slot], goal);
     cs_record_set(&nodes->goal_step[slot], cs_scale(way, 1.0 / world->state.tick.substeps));
     cs_record_set(&nodes->pull[slot], (cs_vec3){terms.share, terms.closing, cs_min(terms.most, CS_FARTHEST)});
+    cs_state_note(&world->state, &nodes->goal, slot);
+    cs_state_note(&world->state, &nodes->goal_step, slot);
+    cs_state_note(&world->state, &nodes->pull, slot);
     cs_patch_at(world, node)->is_pulled = true;
 }
 
 void cs_holds_stop_pulling(cs_world *world, int node) {
     if (cs_patch_at(world, node)->is_pulled) {
         world->state.nodes.pull[world->surface.slot_of[node]] = (cs_record){0, 0, 0, 0};
+        cs_state_note(&world->state, &world->state.nodes.pull, world->surface.slot_of[node]);
         world->holds.goals_are_stale = true;
     }
 }

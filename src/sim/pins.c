@@ -142,6 +142,7 @@ void cs_pins_place(cs_world *world) {
 
 /* An earlier pin that also selects the node takes it over, from where it is. */
 static void let_go_of(cs_world *world, int pin, cs_grip grip) {
+    cs_state_edit(&world->state);
     cs_pin *pins = world->holds.pins.items;
     int heir = pin - 1;
     cs_grip *taken = NULL;
@@ -172,11 +173,13 @@ static cs_pull_terms spring_terms(const cs_world *world, const cs_pin *pin, cs_g
                            k * h / (k * h + c), INFINITY};
 }
 
-/* A pin that has had to yield goes back at a walk. */
+/* A pin that has had to yield goes back at a walk. The host knows where a fixed node is without asking a
+ * device. */
 static cs_vec3 way_of_fixed(const cs_world *world, cs_grip grip, const stance *from, const stance *to,
                             double seconds) {
     const double walk = 0.5; /* m/s */
-    const cs_vec3 here = cs_position_of(world, grip.node), target = target_of(world, grip, to);
+    const cs_vec3 here = cs_node_position(&world->state.nodes, world->surface.slot_of[grip.node]),
+                  target = target_of(world, grip, to);
     const cs_vec3 lag =
         world->contact.pins_yielded ? cs_sub(target_of(world, grip, from), here) : (cs_vec3){0, 0, 0};
     return cs_add_scaled(cs_sub(target, here), cs_normalize(lag),
@@ -194,6 +197,7 @@ static void aim_pin(cs_world *world, int index, double end) {
             cs_record_set(&world->state.nodes.step[world->surface.slot_of[grip->node]],
                           cs_scale(way_of_fixed(world, *grip, &from, &to, end - world->clock.now),
                                    1.0 / world->state.tick.substeps));
+            cs_state_note(&world->state, &world->state.nodes.step, world->surface.slot_of[grip->node]);
         }
     }
 }

@@ -159,6 +159,7 @@ cs_status cs_world_archive(cs_world *world, cs_archive *a, cs_error *error) {
     if (arena->failed || (a->out ? a->out->arena->failed : !a->failed && !cs_snapshot_make_room(world))) {
         return cs_out_of_memory(error);
     }
+    CS_TRY(cs_device_status(world->device, error));
     if (a->failed) {
         return cs_refuse(error, "does not hold what its format says");
     }

@@ -82,7 +82,11 @@ static cs_status take_tick(cs_world *world, int index, cs_error *error) {
     }
 
     mark = cs_milliseconds();
-    cs_cpu_tick(&world->cpu);
+    if (world->device) {
+        cs_device_tick(world->device);
+    } else {
+        cs_cpu_tick(&world->cpu);
+    }
     cs_grabs_weigh(world);
     tick->first_substep += tick->substeps;
     clock->now = tick_start(world, index + 1);
@@ -98,9 +102,11 @@ static cs_status take_tick(cs_world *world, int index, cs_error *error) {
     cs_charge(&timing->topology_ms, &mark);
 
     if ((clock->ticks - 1 - index) % TICKS_BETWEEN_FOLDS == 0) {
+        cs_device_fold(world->device);
         cs_cpu_fold(&world->cpu);
         world->holds.goals_are_stale = true;
         cs_charge(&timing->fold_ms, &mark);
+        CS_TRY(cs_device_status(world->device, error));
         CS_TRY(check_finite(world, error));
         cs_touching_review(world);
         cs_charge(&timing->certificate_ms, &mark);

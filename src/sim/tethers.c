@@ -47,6 +47,7 @@ void cs_tethers_update(cs_world *world) {
     if (!world->state.tick.tethers_changed) {
         return;
     }
+    cs_state_edit(&world->state);
     for (int i = 0; i < changed->count; i++) {
         tethers->ways[changed->items[i]].is_source = s->condition[changed->items[i]].is_fixed;
     }
@@ -55,7 +56,7 @@ void cs_tethers_update(cs_world *world) {
     for (int i = 0; i < changed->count; i++) {
         const int node = changed->items[i], slot = s->slot_of[node];
         const cs_way way = tethers->ways[node];
-        world->state.nodes.mooring[slot] = way.nearest < 0 ? slot : s->slot_of[way.nearest];
+        world->state.nodes.mooring[cs_lane_slot(slot)] = way.nearest < 0 ? slot : s->slot_of[way.nearest];
         world->state.nodes.tether[slot].w = (float)cs_min(way.distance, CS_FARTHEST);
     }
     changed->count = 0;

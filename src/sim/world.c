@@ -119,6 +119,7 @@ const char *cs_world_unmet(const cs_world *world, int index) {
 
 void cs_world_destroy(cs_world *world) {
     if (world) {
+        cs_device_destroy(world->device);
         cs_contact_stop(&world->contact);
         cs_cpu_stop(&world->cpu);
         cs_scene_destroy(world->scene);

@@ -6,6 +6,7 @@
 #define CS_SIM_WORLD_H
 
 #include "contact/contact.h"
+#include "opencl/device.h"
 #include "scene/texture.h"
 #include "sim/balls.h"
 #include "sim/clock.h"
@@ -59,6 +60,7 @@ struct cs_world {
 
     cs_state state;
     cs_cpu cpu;
+    cs_device *device; /* NULL unless it takes the substeps; the processor then does the rest */
     cs_contact contact;
     cs_clock clock;
 
@@ -104,6 +106,7 @@ static inline int cs_body_of_collider(const cs_world *world, int collider) {
 
 /* Where a node is now. */
 static inline cs_vec3 cs_position_of(const cs_world *world, int node) {
+    cs_state_read(&world->state);
     return cs_node_position(&world->state.nodes, world->surface.slot_of[node]);
 }
 

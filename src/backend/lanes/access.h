@@ -1,7 +1,9 @@
 /* Loads and stores between memory and lanes, at the width that this file is compiled for.
  *
  * A batch is taken CS_LANES at a time; `at` is the first lane of such a part. Nodes are records in memory,
- * and four registers of records are transposed into x, y, z and w. */
+ * and four registers of records are transposed into x, y, z and w.
+ *
+ * Whatever in this folder says CS_GLOBAL is OpenCL C too: see opencl/prelude.cl. */
 #ifndef CS_BACKEND_LANES_ACCESS_H
 #define CS_BACKEND_LANES_ACCESS_H
 
@@ -9,8 +11,10 @@
 
 #include <string.h>
 
+#ifndef __OPENCL_C_VERSION__
 #define FOR_EACH_PART(at) for (int(at) = 0; (at) < CS_BATCH; (at) += CS_LANES)
 #define UNROLLED _Pragma("GCC unroll 6")
+#endif
 
 typedef struct {
     lane3 xyz;
@@ -20,7 +24,7 @@ typedef struct {
 /* Where one corner of a batch finds its nodes. */
 typedef struct {
     int run; /* the first slot, or -1 */
-    const int *slots;
+    CS_GLOBAL const int *slots;
 } node_refs;
 
 CS_KERNEL node_refs corner_refs(const cs_group *group, int corners, int batch, int corner) {
@@ -30,26 +34,26 @@ CS_KERNEL node_refs corner_refs(const cs_group *group, int corners, int batch, i
 /* Not memcpy(), which gcc splits into halves that a later load cannot be forwarded from. */
 typedef lane stored_lane __attribute__((aligned(4), may_alias));
 
-CS_KERNEL lane load_row(const float *row, int at) {
-    return *(const stored_lane *)(row + at);
+CS_KERNEL lane load_row(CS_GLOBAL const float *row, int at) {
+    return *(CS_GLOBAL const stored_lane *)(row + at);
 }
 
-CS_KERNEL void store_row(float *row, int at, lane values) {
-    *(stored_lane *)(row + at) = values;
+CS_KERNEL void store_row(CS_GLOBAL float *row, int at, lane values) {
+    *(CS_GLOBAL stored_lane *)(row + at) = values;
 }
 
-CS_KERNEL lane3 load_rows(const float *x, int at) {
+CS_KERNEL lane3 load_rows(CS_GLOBAL const float *x, int at) {
     return lane3_make(load_row(x, at), load_row(x + CS_BATCH, at), load_row(x + 2 * CS_BATCH, at));
 }
 
-CS_KERNEL void store_rows(float *x, int at, lane3 values) {
+CS_KERNEL void store_rows(CS_GLOBAL float *x, int at, lane3 values) {
     store_row(x, at, values.x);
     store_row(x + CS_BATCH, at, values.y);
     store_row(x + 2 * CS_BATCH, at, values.z);
 }
 
 /* Sums are kept lane by lane and joined at the end, which is the same order at every width. */
-CS_KERNEL float row_total(const cs_row sums) {
+CS_KERNEL float row_total(CS_GLOBAL const float *sums) {
     float sum = 0;
     for (int l = 0; l < CS_BATCH; l++) {
         sum += sums[l];
@@ -80,21 +84,21 @@ CS_KERNEL lane spread_w(records in, int r) {
     return in.r[3];
 }
 
-CS_KERNEL records read_run(const cs_record *first, int at) {
+CS_KERNEL records read_run(CS_GLOBAL const cs_record *first, int at) {
     const cs_record record = first[cs_run_position(at)];
     return records_of(record.x, record.y, record.z, record.w);
 }
 
-CS_KERNEL void write_run(cs_record *first, int at, records out) {
+CS_KERNEL void write_run(CS_GLOBAL cs_record *first, int at, records out) {
     first[cs_run_position(at)] = (cs_record){out.r[0], out.r[1], out.r[2], out.r[3]};
 }
 
-CS_KERNEL records gather_records(const cs_record *array, const int *slots) {
+CS_KERNEL records gather_records(CS_GLOBAL const cs_record *array, CS_GLOBAL const int *slots) {
     return read_run(&array[*slots], 0);
 }
 
-CS_KERNEL void scatter_add(cs_record *array, const int *slots, records added) {
-    cs_record *node = &array[*slots];
+CS_KERNEL void scatter_add(CS_GLOBAL cs_record *array, CS_GLOBAL const int *slots, records added) {
+    CS_GLOBAL cs_record *node = &array[*slots];
     *node =
         (cs_record){node->x + added.r[0], node->y + added.r[1], node->z + added.r[2], node->w + added.r[3]};
 }
@@ -252,23 +256,23 @@ CS_KERNEL records records_from(lane3 xyz, lane w) {
     return transpose(in);
 }
 
-CS_KERNEL lane4 load_run(const cs_record *first, int at) {
+CS_KERNEL lane4 load_run(CS_GLOBAL const cs_record *first, int at) {
     return lanes_from(read_run(first, at));
 }
 
-CS_KERNEL void store_run(cs_record *first, int at, lane3 xyz, lane w) {
+CS_KERNEL void store_run(CS_GLOBAL cs_record *first, int at, lane3 xyz, lane w) {
     write_run(first, at, records_from(xyz, w));
 }
 
-CS_KERNEL records read_nodes(const cs_record *array, node_refs refs, int at) {
+CS_KERNEL records read_nodes(CS_GLOBAL const cs_record *array, node_refs refs, int at) {
     return refs.run >= 0 ? read_run(&array[refs.run], at) : gather_records(array, refs.slots + at);
 }
 
-CS_KERNEL lane4 load_nodes(const cs_record *array, node_refs refs, int at) {
+CS_KERNEL lane4 load_nodes(CS_GLOBAL const cs_record *array, node_refs refs, int at) {
     return lanes_from(read_nodes(array, refs, at));
 }
 
-CS_KERNEL void add_records(cs_record *array, node_refs refs, int at, records added) {
+CS_KERNEL void add_records(CS_GLOBAL cs_record *array, node_refs refs, int at, records added) {
     if (refs.run >= 0) {
         write_run(&array[refs.run], at, records_add(read_run(&array[refs.run], at), added));
     } else {
@@ -277,7 +281,7 @@ CS_KERNEL void add_records(cs_record *array, node_refs refs, int at, records add
 }
 
 /* Adds `sign` times each record times the w of its node: an impulse, to offsets. */
-CS_KERNEL void add_times_own_w(cs_record *array, node_refs refs, int at, records added, int sign) {
+CS_KERNEL void add_times_own_w(CS_GLOBAL cs_record *array, node_refs refs, int at, records added, int sign) {
     if (refs.run >= 0) {
         const records old = read_run(&array[refs.run], at), change = records_times_w(added, old);
         write_run(&array[refs.run], at, sign > 0 ? records_add(old, change) : records_sub(old, change));
@@ -287,7 +291,7 @@ CS_KERNEL void add_times_own_w(cs_record *array, node_refs refs, int at, records
     }
 }
 
-CS_KERNEL void add_to_nodes(cs_record *array, node_refs refs, int at, lane3 added) {
+CS_KERNEL void add_to_nodes(CS_GLOBAL cs_record *array, node_refs refs, int at, lane3 added) {
     add_records(array, refs, at, records_from(added, lane_of(0.0f)));
 }
 

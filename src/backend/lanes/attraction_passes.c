@@ -20,12 +20,13 @@ CS_KERNEL lane3 record_lanes(cs_record record) {
     return lane3_of((cs_float3){record.x, record.y, record.z});
 }
 
-CS_KERNEL lane3 add_patch_field(const cs_nodes *nodes, const cs_patch *sources, int slot, int at,
+CS_KERNEL lane3 add_patch_field(const cs_state *state, CS_GLOBAL const cs_patch *sources, int slot, int at,
                                 lane3 field) {
+    const cs_nodes *nodes = &state->nodes;
     const lane3 anchor = load_run(nodes->anchor + slot, at).xyz,
                 midway = load_run(nodes->midway + slot, at).xyz;
     const lane radius = lane_at_least(load_run(nodes->body + slot, at).xyz.x, 1e-6f);
-    FOR_EACH_BLOCK(first, sources) {
+    FOR_EVERY_BLOCK(first, state, sources) {
         for (int source = first; source < first + CS_BATCH; source++) {
             const cs_record body = nodes->body[source];
             if (body.w > 0) {
@@ -44,10 +45,10 @@ void ON_PATH(attract)(cs_task task) {
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
             lane3 field = lane3_zero();
-            for (const cs_patch *other = state->patches; other < state->patches + state->patch_count;
-                 other++) {
+            for (CS_GLOBAL const cs_patch *other = state->patches;
+                 other < state->patches + state->patch_count; other++) {
                 if (task.cloth->is_balls || state->cloths[other->cloth].is_balls) {
-                    field = add_patch_field(&state->nodes, other, slot, at, field);
+                    field = add_patch_field(state, other, slot, at, field);
                 }
             }
             const lane mass = load_run(state->nodes.body + slot, at).w;

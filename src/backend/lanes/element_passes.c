@@ -102,56 +102,28 @@ static void add_membrane_forces(cs_task task) {
 void ON_PATH(add_forces)(cs_task task) {
     add_membrane_forces(task);
     add_group_forces(task, CS_SPRING, task.state->nodes.force);
-    if (cs_slow_forces_due(task.state, task.cloth, task.substep)) {
+    if (cs_slow_forces_due(&task.state->tick, task.cloth, task.substep)) {
         add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
         add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);
         add_group_forces(task, CS_WALL, task.state->nodes.bulge);
     }
 }
 
-static void read_membrane_anchors(const cs_record *anchors, const cs_group *group) {
+CS_KERNEL void read_group_anchors(cs_task task, cs_element_kind kind, int stage) {
+    const cs_group *group = &task.patch->groups[kind][stage];
     for (int batch = 0; batch < group->batch_count; batch++) {
         FOR_EACH_PART(at) {
-            const batch_part part = {group, batch, at};
-            const yarns anchored = load_yarns(anchors, part);
-            store_rows((float *)membrane_of(part)->anchored_warp, at, anchored.warp);
-            store_rows((float *)membrane_of(part)->anchored_weft, at, anchored.weft);
-        }
-    }
-}
-
-/* Both kinds of link begin with their anchored span. */
-static void read_link_anchors(const cs_record *anchors, const cs_group *group, cs_element_kind kind) {
-    for (int batch = 0; batch < group->batch_count; batch++) {
-        float *span = (float *)group->batches + (size_t)batch * cs_batch_size(kind) / sizeof(float);
-        FOR_EACH_PART(at) {
-            const batch_part part = {group, batch, at};
-            store_rows(span, at, load_span(anchors, part));
+            store_anchored(kind, task.state->nodes.anchor, (batch_part){group, batch, at});
         }
     }
 }
 
 void ON_PATH(read_anchors)(cs_task task) {
     for (int stage = 0; stage < CS_STAGES; stage++) {
-        read_membrane_anchors(task.state->nodes.anchor, &task.patch->groups[CS_MEMBRANE][stage]);
-        read_link_anchors(task.state->nodes.anchor, &task.patch->groups[CS_STICK][stage], CS_STICK);
-        read_link_anchors(task.state->nodes.anchor, &task.patch->groups[CS_SPRING][stage], CS_SPRING);
+        read_group_anchors(task, CS_MEMBRANE, stage);
+        read_group_anchors(task, CS_STICK, stage);
+        read_group_anchors(task, CS_SPRING, stage);
     }
-}
-
-/* Of the edges that face each corner: length over rest length. False if none is past the limit. */
-CS_KERNEL bool measure_stretch(const cs_nodes *nodes, batch_part part, float limit, cs_row stretch[3]) {
-    const cs_face_batch *faces = (const cs_face_batch *)part.group->batches + part.batch;
-    lane3 corner[3];
-    load_relative_corners(nodes->anchor, nodes->offset, part, 3, corner);
-    lane most = lane_of(0.0f);
-    UNROLLED for (int k = 0; k < 3; k++) {
-        const lane edge = lane3_length(lane3_sub(corner[(k + 1) % 3], corner[(k + 2) % 3])) *
-                          load_row(faces->over_length[k], part.at);
-        store_row(stretch[k], part.at, edge);
-        most = lane_max(most, edge);
-    }
-    return any_lane(lane_less(lane_of(limit), most));
 }
 
 /* A maximum is the same in any order. */
@@ -163,14 +135,16 @@ void ON_PATH(find_overstrain)(cs_task task) {
         cs_row stretch[3];
         bool is_over = false;
         FOR_EACH_PART(at) {
-            is_over |= measure_stretch(&nodes, (batch_part){&group, batch, at}, limit, stretch);
-        }
-        for (int k = 0; is_over && k < 3; k++) {
-            for (int l = 0; l < CS_BATCH; l++) {
-                const float a = stretch[(k + 1) % 3][l], b = stretch[(k + 2) % 3][l], most = a > b ? a : b;
-                float *noted = &nodes.stretch[group.slots[3 * batch + k][l]];
-                *noted = most > limit && most > *noted ? most : *noted;
+            const corner_stretches part = measure_stretch(&nodes, (batch_part){&group, batch, at});
+            UNROLLED for (int k = 0; k < 3; k++) {
+                store_row(stretch[k], at, part.at[k]);
             }
+            is_over |= any_lane(lane_less(lane_of(limit), lane_max(part.at[0], part.at[1])));
+        }
+        for (int i = 0; is_over && i < 3 * CS_BATCH; i++) {
+            const float most = stretch[i / CS_BATCH][i % CS_BATCH];
+            float *noted = &nodes.stretch[group.slots[3 * batch + i / CS_BATCH][i % CS_BATCH]];
+            *noted = most > limit && most > *noted ? most : *noted;
         }
         task.patch->overstrained |= is_over;
     }

@@ -11,23 +11,23 @@ typedef struct {
     int batch, at;
 } batch_part;
 
-CS_KERNEL records read_corner(const cs_record *array, batch_part part, int corners, int corner) {
+CS_KERNEL records read_corner(CS_GLOBAL const cs_record *array, batch_part part, int corners, int corner) {
     return read_nodes(array, corner_refs(part.group, corners, part.batch, corner), part.at);
 }
 
-CS_KERNEL lane3 load_corner(const cs_record *array, batch_part part, int corners, int corner) {
+CS_KERNEL lane3 load_corner(CS_GLOBAL const cs_record *array, batch_part part, int corners, int corner) {
     return lanes_from(read_corner(array, part, corners, corner)).xyz;
 }
 
 /* From a link's first end to its second. */
-CS_KERNEL lane3 load_span(const cs_record *array, batch_part part) {
+CS_KERNEL lane3 load_span(CS_GLOBAL const cs_record *array, batch_part part) {
     return lanes_from(records_sub(read_corner(array, part, 2, 1), read_corner(array, part, 2, 0))).xyz;
 }
 
 /* Corners 1 and up, as seen from corner 0. Anchors and offsets are subtracted apart, which keeps the
  * precision. */
-CS_KERNEL void load_relative_corners(const cs_record *anchors, const cs_record *offsets, batch_part part,
-                                     int corners, lane3 *out) {
+CS_KERNEL void load_relative_corners(CS_GLOBAL const cs_record *anchors, CS_GLOBAL const cs_record *offsets,
+                                     batch_part part, int corners, lane3 *out) {
     const records anchor = read_corner(anchors, part, corners, 0),
                   offset = read_corner(offsets, part, corners, 0);
     out[0] = lane3_zero();
@@ -40,50 +40,51 @@ CS_KERNEL void load_relative_corners(const cs_record *anchors, const cs_record *
 
 /* ---- Membrane ---- */
 
-CS_KERNEL cs_membrane_batch *membrane_of(batch_part part) {
-    return (cs_membrane_batch *)part.group->batches + part.batch;
+CS_KERNEL CS_GLOBAL cs_membrane_batch *membrane_of(batch_part part) {
+    return (CS_GLOBAL cs_membrane_batch *)part.group->batches + part.batch;
 }
 
 CS_KERNEL membrane_shape load_membrane_shape(batch_part part) {
-    const cs_membrane_batch *b = membrane_of(part);
+    CS_GLOBAL const cs_membrane_batch *b = membrane_of(part);
     return (membrane_shape){{load_row(b->warp[0], part.at), load_row(b->warp[1], part.at)},
                             {load_row(b->weft[0], part.at), load_row(b->weft[1], part.at)},
                             load_row(b->area, part.at)};
 }
 
-CS_KERNEL yarns load_yarns(const cs_record *array, batch_part part) {
+CS_KERNEL yarns load_yarns(CS_GLOBAL const cs_record *array, batch_part part) {
     const records origin = read_corner(array, part, 3, 0);
     return membrane_yarns(load_membrane_shape(part),
                           lanes_from(records_sub(read_corner(array, part, 3, 1), origin)).xyz,
                           lanes_from(records_sub(read_corner(array, part, 3, 2), origin)).xyz);
 }
 
-CS_KERNEL yarns present_yarns(const cs_record *offsets, batch_part part) {
-    const cs_membrane_batch *b = membrane_of(part);
+CS_KERNEL yarns present_yarns(CS_GLOBAL const cs_record *offsets, batch_part part) {
+    CS_GLOBAL const cs_membrane_batch *b = membrane_of(part);
     const yarns moved = load_yarns(offsets, part);
-    return (yarns){lane3_add(load_rows((const float *)b->anchored_warp, part.at), moved.warp),
-                   lane3_add(load_rows((const float *)b->anchored_weft, part.at), moved.weft)};
+    return (yarns){lane3_add(load_rows((CS_GLOBAL const float *)b->anchored_warp, part.at), moved.warp),
+                   lane3_add(load_rows((CS_GLOBAL const float *)b->anchored_weft, part.at), moved.weft)};
 }
 
 CS_KERNEL membrane_stress step_membrane_stress(measured_yarns measured, batch_part part,
                                                cs_membrane_constants c) {
-    cs_membrane_batch *b = membrane_of(part);
-    const lane3 previous = load_rows((const float *)b->previous, part.at);
+    CS_GLOBAL cs_membrane_batch *b = membrane_of(part);
+    const lane3 previous = load_rows((CS_GLOBAL const float *)b->previous, part.at);
     const membrane_strain strain = strain_of(measured);
-    store_rows((float *)b->previous, part.at, lane3_make(strain.warp, strain.weft, strain.shear));
+    store_rows((CS_GLOBAL float *)b->previous, part.at, lane3_make(strain.warp, strain.weft, strain.shear));
     return stress_of(load_row(b->area, part.at), measured,
                      (membrane_strain){previous.x, previous.y, previous.z}, c);
 }
 
 /* ---- Bending ---- */
 
-CS_KERNEL cs_bending_batch *bending_of(batch_part part) {
-    return (cs_bending_batch *)part.group->batches + part.batch;
+CS_KERNEL CS_GLOBAL cs_bending_batch *bending_of(batch_part part) {
+    return (CS_GLOBAL cs_bending_batch *)part.group->batches + part.batch;
 }
 
-CS_KERNEL bending_response evaluate_bending(const cs_record *anchors, const cs_record *offsets,
-                                            batch_part part, cs_bending_constants c) {
-    const cs_bending_batch *b = bending_of(part);
+CS_KERNEL bending_response evaluate_bending(CS_GLOBAL const cs_record *anchors,
+                                            CS_GLOBAL const cs_record *offsets, batch_part part,
+                                            cs_bending_constants c) {
+    CS_GLOBAL const cs_bending_batch *b = bending_of(part);
     bending_shape shape;
     hinge_angles previous;
     UNROLLED for (int i = 0; i < 3; i++) {
@@ -101,17 +102,54 @@ CS_KERNEL bending_response evaluate_bending(const cs_record *anchors, const cs_r
 
 /* ---- Springs ---- */
 
-CS_KERNEL cs_spring_batch *spring_of(batch_part part) {
-    return (cs_spring_batch *)part.group->batches + part.batch;
+CS_KERNEL CS_GLOBAL cs_spring_batch *spring_of(batch_part part) {
+    return (CS_GLOBAL cs_spring_batch *)part.group->batches + part.batch;
 }
 
-CS_KERNEL spring_response evaluate_spring(const cs_record *offsets, batch_part part, cs_spring_constants c) {
-    const cs_spring_batch *b = spring_of(part);
+CS_KERNEL spring_response evaluate_spring(CS_GLOBAL const cs_record *offsets, batch_part part,
+                                          cs_spring_constants c) {
+    CS_GLOBAL const cs_spring_batch *b = spring_of(part);
     const spring_shape shape = {load_row(b->rest, part.at), load_row(b->down, part.at),
                                 load_row(b->strength, part.at)};
     const lane3 moved = load_span(offsets, part);
-    return spring_force(shape, lane3_add(load_rows((const float *)b->anchored_span, part.at), moved),
+    return spring_force(shape,
+                        lane3_add(load_rows((CS_GLOBAL const float *)b->anchored_span, part.at), moved),
                         load_row(b->previous, part.at), c);
+}
+
+/* ---- Between ticks ---- */
+
+/* Has a membrane or a link keep what it needs of the anchors. */
+CS_KERNEL void store_anchored(cs_element_kind kind, CS_GLOBAL const cs_record *anchors, batch_part part) {
+    if (kind == CS_MEMBRANE) {
+        const yarns anchored = load_yarns(anchors, part);
+        store_rows((CS_GLOBAL float *)membrane_of(part)->anchored_warp, part.at, anchored.warp);
+        store_rows((CS_GLOBAL float *)membrane_of(part)->anchored_weft, part.at, anchored.weft);
+    } else if (kind == CS_SPRING) {
+        store_rows((CS_GLOBAL float *)spring_of(part)->anchored_span, part.at, load_span(anchors, part));
+    } else {
+        store_rows(
+            (CS_GLOBAL float *)((CS_GLOBAL cs_stick_batch *)part.group->batches)[part.batch].anchored_span,
+            part.at, load_span(anchors, part));
+    }
+}
+
+/* Of the two edges at each corner of a face, the greater length over rest length. */
+typedef struct {
+    lane at[3];
+} corner_stretches;
+
+CS_KERNEL corner_stretches measure_stretch(const cs_nodes *nodes, batch_part part) {
+    CS_GLOBAL const cs_face_batch *faces = (CS_GLOBAL const cs_face_batch *)part.group->batches + part.batch;
+    lane3 corner[3];
+    lane facing[3];
+    load_relative_corners(nodes->anchor, nodes->offset, part, 3, corner);
+    UNROLLED for (int k = 0; k < 3; k++) {
+        facing[k] = lane3_length(lane3_sub(corner[(k + 1) % 3], corner[(k + 2) % 3])) *
+                    load_row(faces->over_length[k], part.at);
+    }
+    return (corner_stretches){
+        {lane_max(facing[1], facing[2]), lane_max(facing[2], facing[0]), lane_max(facing[0], facing[1])}};
 }
 
 /* ---- The forces of any kind, as a substep takes them ---- */
@@ -121,7 +159,7 @@ typedef struct {
 } corner_forces;
 
 CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
-                                      const cs_cloth_constants *cloth) {
+                                      CS_GLOBAL const cs_cloth_constants *cloth) {
     const yarns f = present_yarns(nodes->offset, part);
     const triangle_vectors force =
         membrane_forces(load_membrane_shape(part), f,
@@ -130,15 +168,16 @@ CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
 }
 
 CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
-                                     const cs_cloth_constants *cloth) {
+                                     CS_GLOBAL const cs_cloth_constants *cloth) {
     const bending_response r = evaluate_bending(nodes->anchor, nodes->ahead, part, cloth->bending);
-    store_rows((float *)bending_of(part)->previous, part.at,
+    store_rows((CS_GLOBAL float *)bending_of(part)->previous, part.at,
                lane3_make(r.bent.angle[0], r.bent.angle[1], r.bent.angle[2]));
     return (corner_forces){{r.force[0], r.force[1], r.force[2], r.force[3], r.force[4], r.force[5]}};
 }
 
-CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part, const cs_cloth_constants *cloth) {
-    const cs_face_batch *b = (const cs_face_batch *)part.group->batches + part.batch;
+CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part,
+                                  CS_GLOBAL const cs_cloth_constants *cloth) {
+    CS_GLOBAL const cs_face_batch *b = (CS_GLOBAL const cs_face_batch *)part.group->batches + part.batch;
     lane3 corner[3];
     load_relative_corners(nodes->anchor, nodes->ahead, part, 3, corner);
     const triangle_vectors flow = {{load_corner(nodes->flow, part, 3, 0),
@@ -149,7 +188,8 @@ CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part, const 
     return (corner_forces){{f.at[0], f.at[1], f.at[2]}};
 }
 
-CS_KERNEL corner_forces step_spring(const cs_nodes *nodes, batch_part part, const cs_cloth_constants *cloth) {
+CS_KERNEL corner_forces step_spring(const cs_nodes *nodes, batch_part part,
+                                    CS_GLOBAL const cs_cloth_constants *cloth) {
     const spring_response r = evaluate_spring(nodes->offset, part, cloth->springs);
     store_row(spring_of(part)->previous, part.at, r.length);
     return (corner_forces){{r.on_first, lane3_negate(r.on_first)}};
@@ -157,7 +197,7 @@ CS_KERNEL corner_forces step_spring(const cs_nodes *nodes, batch_part part, cons
 
 /* A wall's "forces" are for a pressure of 1 Pa. */
 CS_KERNEL corner_forces step_wall(const cs_nodes *nodes, batch_part part) {
-    const cs_wall_batch *b = (const cs_wall_batch *)part.group->batches + part.batch;
+    CS_GLOBAL const cs_wall_batch *b = (CS_GLOBAL const cs_wall_batch *)part.group->batches + part.batch;
     lane3 corner[3];
     load_relative_corners(nodes->anchor, nodes->ahead, part, 3, corner);
     const lane3 bulge = wall_bulge(lane3_cross(corner[1], corner[2]), load_row(b->outward, part.at));
@@ -166,7 +206,7 @@ CS_KERNEL corner_forces step_wall(const cs_nodes *nodes, batch_part part) {
 
 /* Also records the element's strain as the previous one. */
 CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
-                                     const cs_cloth_constants *cloth) {
+                                     CS_GLOBAL const cs_cloth_constants *cloth) {
     switch (kind) {
     case CS_MEMBRANE:
         return step_membrane(nodes, part, cloth);

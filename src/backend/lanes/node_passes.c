@@ -7,7 +7,7 @@
  * of length k h, which is as stable as any, and unlike an impulse every k substeps it leaves resting cloth
  * still. */
 void ON_PATH(look_ahead)(cs_task task) {
-    if (!cs_slow_forces_due(task.state, task.cloth, task.substep)) {
+    if (!cs_slow_forces_due(&task.state->tick, task.cloth, task.substep)) {
         return;
     }
     const cs_nodes nodes = task.state->nodes;
@@ -56,7 +56,7 @@ CS_KERNEL lane3 add_rare_forces(cs_task task, int slot, int at, lane3 force) {
 
 void ON_PATH(advance)(cs_task task) {
     const cs_nodes nodes = task.state->nodes;
-    const cs_cloth_constants *cloth = task.cloth;
+    CS_GLOBAL const cs_cloth_constants *cloth = task.cloth;
     const cs_verlet_constants verlet = task.state->tick.verlet;
     const bool has_fast = cloth->has[CS_MEMBRANE] || cloth->has[CS_SPRING] || task.patch->is_touched;
     const bool has_slow = cs_has_slow_forces(cloth), has_sticks = cloth->has[CS_STICK],
@@ -97,31 +97,50 @@ static bool holds_volume(cs_task task) {
     return task.cloth->has[CS_WALL] && task.state->chambers[task.patch->chamber].holds_volume;
 }
 
-void ON_PATH(sum_swelling)(cs_task task) {
-    if (!holds_volume(task)) {
-        return;
+/* Each lane of a patch has a sum of its own, over the blocks in their order. */
+CS_KERNEL volume_terms sum_lanes(cs_task task, int at) {
+    const cs_nodes *nodes = &task.state->nodes;
+    volume_terms sum = {lane_of(0.0f), lane_of(0.0f)};
+    FOR_EVERY_BLOCK(slot, task.state, task.patch) {
+        const volume_terms terms =
+            volume_terms_of(load_run(nodes->bulge + slot, at).xyz, load_run(nodes->step + slot, at).xyz,
+                            load_run(nodes->offset + slot, at).w);
+        sum.swelling += terms.swelling;
+        sum.mobility += terms.mobility;
     }
-    const cs_nodes nodes = task.state->nodes;
-    cs_row swelling = {0}, mobility = {0};
-    FOR_EACH_BLOCK(slot, task.patch) {
-        FOR_EACH_PART(at) {
-            const volume_terms terms =
-                volume_terms_of(load_run(nodes.bulge + slot, at).xyz, load_run(nodes.step + slot, at).xyz,
-                                load_run(nodes.offset + slot, at).w);
-            store_row(swelling, at, load_row(swelling, at) + terms.swelling);
-            store_row(mobility, at, load_row(mobility, at) + terms.mobility);
-        }
-    }
-    task.patch->swelling[task.substep % 2] = row_total(swelling);
-    task.patch->mobility[task.substep % 2] = row_total(mobility);
+    return sum;
 }
+
+/* `sums` is room for two rows. */
+CS_KERNEL void sum_patch_swelling(cs_task task, CS_GLOBAL float *sums) {
+    FOR_EACH_PART(at) {
+        const volume_terms sum = sum_lanes(task, at);
+        store_row(sums, at, sum.swelling);
+        store_row(sums + CS_BATCH, at, sum.mobility);
+    }
+}
+
+CS_KERNEL void total_patch_swelling(cs_task task, CS_GLOBAL const float *sums) {
+    task.patch->swelling[task.substep % 2] = row_total(sums);
+    task.patch->mobility[task.substep % 2] = row_total(sums + CS_BATCH);
+}
+
+#ifndef __OPENCL_C_VERSION__ /* where the lanes are work-items, which must wait for each other in between */
+void ON_PATH(sum_swelling)(cs_task task) {
+    float sums[2 * CS_BATCH];
+    if (holds_volume(task)) {
+        sum_patch_swelling(task, sums);
+        total_patch_swelling(task, sums);
+    }
+}
+#endif
 
 void ON_PATH(hold_volume)(cs_task task) {
     if (!holds_volume(task)) {
         return;
     }
     const cs_nodes nodes = task.state->nodes;
-    const cs_chamber *chamber = &task.state->chambers[task.patch->chamber];
+    CS_GLOBAL const cs_chamber *chamber = &task.state->chambers[task.patch->chamber];
     float swelling = 0, mobility = 0;
     for (int p = chamber->first_patch; p < chamber->end_patch; p++) {
         swelling += task.state->patches[p].swelling[task.substep % 2];

@@ -4,18 +4,18 @@
 
 #include "backend/lanes/access.h"
 
-CS_KERNEL lane3 seen_from_obstacle(const cs_obstacle *obstacle, lane3 anchor, lane3 offset) {
+CS_KERNEL lane3 seen_from_obstacle(CS_GLOBAL const cs_obstacle *obstacle, lane3 anchor, lane3 offset) {
     return lane3_add(lane3_sub(anchor, lane3_of(obstacle->anchor)),
                      lane3_sub(offset, lane3_of(obstacle->offset)));
 }
 
-CS_KERNEL surface_probe probe_segment(const cs_segment *segment, lane3 point, float radius) {
+CS_KERNEL surface_probe probe_segment(CS_GLOBAL const cs_segment *segment, lane3 point, float radius) {
     return probe_capsule(lane3_sub(point, lane3_of(segment->from)), segment->axis, segment->over_axis_squared,
                          radius);
 }
 
 /* Beside an edge of a solid with faces, the distance comes out too short, by up to the clearance. */
-CS_KERNEL surface_probe probe_obstacle(const cs_obstacle *obstacle, lane3 point) {
+CS_KERNEL surface_probe probe_obstacle(CS_GLOBAL const cs_obstacle *obstacle, lane3 point) {
     if (obstacle->plane_count == 0) {
         return probe_segment(&obstacle->edges[0], point, obstacle->radius);
     }
@@ -27,7 +27,7 @@ CS_KERNEL surface_probe probe_obstacle(const cs_obstacle *obstacle, lane3 point)
 }
 
 /* That would show on a ball. Where the nearest point of the plane is off the solid, an edge is nearest. */
-CS_KERNEL surface_probe probe_obstacle_exactly(const cs_obstacle *obstacle, lane3 point) {
+CS_KERNEL surface_probe probe_obstacle_exactly(CS_GLOBAL const cs_obstacle *obstacle, lane3 point) {
     const surface_probe face = probe_obstacle(obstacle, point);
     if (obstacle->edge_count == 0) {
         return face;
@@ -44,7 +44,7 @@ CS_KERNEL surface_probe probe_obstacle_exactly(const cs_obstacle *obstacle, lane
 }
 
 /* A node's step, less that of the obstacle at the same point. */
-CS_KERNEL lane3 slip_over_obstacle(const cs_obstacle *obstacle, lane3 point, lane3 step) {
+CS_KERNEL lane3 slip_over_obstacle(CS_GLOBAL const cs_obstacle *obstacle, lane3 point, lane3 step) {
     if (!obstacle->moves) {
         return step;
     }

@@ -22,4 +22,7 @@ cs_box_pass ON_PATH(meet_boxes);
     for (int block = 0, (slot);                                                                              \
          block < (patch)->block_count && ((slot) = (patch)->blocks[block] * CS_BATCH, true); block++)
 
+/* The same here, but on a device FOR_EACH_BLOCK visits only a work-item's own. */
+#define FOR_EVERY_BLOCK(slot, state, patch) FOR_EACH_BLOCK(slot, patch)
+
 #endif

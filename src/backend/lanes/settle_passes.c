@@ -59,8 +59,8 @@ CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes
 }
 
 /* A ball keeps its radius from a collider, and bounces. */
-CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, const cs_obstacle *obstacle, int slot, int at,
-                               moving_nodes n) {
+CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, CS_GLOBAL const cs_obstacle *obstacle, int slot,
+                               int at, moving_nodes n) {
     const cs_nodes *nodes = &task.state->nodes;
     const lane3 start =
         seen_from_obstacle(obstacle, load_run(nodes->anchor + slot, at).xyz, lane3_sub(n.offset, n.step));
@@ -90,7 +90,7 @@ CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, const cs_obstacle *o
 /* In two dimensions all of z is in the anchors, so it can be held exactly. */
 CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, moving_nodes n) {
     const cs_tick *tick = &task.state->tick;
-    const cs_obstacle *obstacles = &tick->obstacles[(ptrdiff_t)task.substep * tick->obstacle_count];
+    CS_GLOBAL const cs_obstacle *obstacles = &tick->obstacles[(ptrdiff_t)task.substep * tick->obstacle_count];
     for (int i = 0; i < tick->obstacle_count; i++) {
         n = task.cloth->is_balls ? collide(task, true, &obstacles[i], slot, at, n)
                                  : collide(task, false, &obstacles[i], slot, at, n);
@@ -148,11 +148,7 @@ void ON_PATH(aim_tethers)(cs_task task) {
         return;
     }
     FOR_EACH_BLOCK(slot, task.patch) {
-        int pin_slots[CS_BATCH];
-        for (int l = 0; l < CS_BATCH; l++) {
-            pin_slots[l] = nodes.mooring[slot + cs_run_position(l)];
-        }
-        const node_refs pins = {-1, pin_slots};
+        const node_refs pins = {-1, nodes.mooring + slot};
         FOR_EACH_PART(at) {
             const lane3 apart =
                 lane3_sub(load_nodes(nodes.anchor, pins, at).xyz, load_run(nodes.anchor + slot, at).xyz);

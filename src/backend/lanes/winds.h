@@ -6,7 +6,7 @@
 
 CS_KERNEL lane3 wind_at(const cs_tick *tick, lane3 point) {
     lane3 sum = lane3_zero();
-    for (const cs_wind *wind = tick->winds; wind < tick->winds + tick->wind_count; wind++) {
+    for (CS_GLOBAL const cs_wind *wind = tick->winds; wind < tick->winds + tick->wind_count; wind++) {
         const lane strength = wind->is_jet ? jet_strength(wind->jet, point) : lane_of(1.0f);
         lane3 velocity = lane3_of(wind->velocity);
         for (int i = 0; i < wind->gust_count; i++) {

@@ -1,0 +1,28 @@
+/* The passes that a back end runs. */
+#ifndef CS_BACKEND_PASS_NAMES_H
+#define CS_BACKEND_PASS_NAMES_H
+
+typedef enum {
+    /* On nodes, each by itself: */
+    CS_PASS_LOOK_AHEAD, /* prepares the slow forces, when they are due */
+    CS_PASS_ADVANCE,    /* the Verlet step */
+    CS_PASS_SUM_SWELLING,
+    CS_PASS_SETTLE,   /* tethers, pulls, then colliders */
+    CS_PASS_RESETTLE, /* takes the steps that contacts changed, then colliders again */
+    CS_PASS_PLACE_BODIES,
+    CS_PASS_FOLD,
+    CS_PASS_FIND_DEPTH,
+    /* These read other nodes, and write none of them: */
+    CS_PASS_HOLD_VOLUME,
+    CS_PASS_ATTRACT,
+    CS_PASS_READ_ANCHORS,
+    CS_PASS_AIM_TETHERS,
+    CS_PASS_MEASURE,
+    /* On elements, stage by stage: */
+    CS_PASS_ADD_FORCES,
+    CS_PASS_PROJECT_STICKS,
+    CS_PASS_FIND_OVERSTRAIN,
+    CS_PASS_COUNT
+} cs_pass_name;
+
+#endif

@@ -1,0 +1,246 @@
+/* The plain data of a state, which is the same on the host and on an OpenCL device. See state.h. */
+#ifndef CS_BACKEND_RECORDS_H
+#define CS_BACKEND_RECORDS_H
+
+#include "kernels/air.h"
+#include "kernels/ball.h"
+#include "kernels/bending.h"
+#include "kernels/collider.h"
+#include "kernels/contact.h"
+#include "kernels/membrane.h"
+#include "kernels/spring.h"
+#include "kernels/stick.h"
+#include "kernels/verlet.h"
+#include "kernels/wind.h"
+
+#include <stdbool.h>
+
+enum {
+    CS_BATCH = 16,
+    CS_MAX_CORNERS = 6,
+    CS_MAX_PLANES = 6,
+    CS_MAX_EDGES = 12,
+    CS_MAX_GUSTS = 12,
+    CS_LONGEST_TICK = 64
+};
+
+#define CS_FARTHEST 1e12f /* m. Beyond it, products of lengths overflow. */
+
+/* ---- Nodes ---- */
+
+typedef struct {
+    float x __attribute__((aligned(16)));
+    float y, z, w;
+} cs_record;
+
+enum { CS_NODE_ARRAYS = 23 };
+
+/* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
+ * An array that no cloth uses is never touched, and takes no memory. */
+typedef struct {
+    union {
+        CS_GLOBAL cs_record *arrays[CS_NODE_ARRAYS];
+        struct {
+            CS_GLOBAL cs_record *anchor;
+            CS_GLOBAL cs_record *offset; /* w is the inverse mass: 0 for a held node and for an empty slot */
+            CS_GLOBAL cs_record *step;   /* the displacement in the last substep */
+            CS_GLOBAL cs_record *force;  /* summed in each substep */
+            CS_GLOBAL cs_record *body;   /* x is a ball's radius, y the lift of fire in N, and w the mass */
+
+            /* Bending and air are slow: they are evaluated every few substeps, and held in between. */
+            CS_GLOBAL cs_record *slow_force;
+            CS_GLOBAL cs_record *ahead; /* the offset expected halfway through that time */
+            CS_GLOBAL cs_record *flow;  /* the air's velocity past the node */
+            CS_GLOBAL cs_record *bulge; /* see kernels/pressure.h */
+
+            CS_GLOBAL cs_record *unprojected; /* the offset before the sticks were projected */
+            CS_GLOBAL cs_record
+                *tether; /* from the anchor to the node's pin as a tick starts; w is its length */
+            CS_GLOBAL cs_record *tether_step; /* that pin's step */
+
+            CS_GLOBAL cs_record *goal, *goal_step; /* see kernels/pull.h; from the anchor, as a tick starts */
+            CS_GLOBAL cs_record *pull;             /* its share, closing and most */
+            CS_GLOBAL cs_record *pulled;           /* the sum of what that has added to its steps */
+
+            CS_GLOBAL cs_record *start;     /* offset less step, with the inverse mass: what contacts read */
+            CS_GLOBAL cs_record *last_step; /* of a ball, before this substep's forces */
+            CS_GLOBAL cs_record *origin, *travel; /* the offset as the tick started, and how it has changed */
+            CS_GLOBAL cs_record
+                *rest; /* from a corner of its body; w tells its piece of cloth from the others */
+            CS_GLOBAL cs_record *midway; /* the offset expected halfway through the tick */
+            CS_GLOBAL cs_record *attraction;
+        };
+    };
+    CS_GLOBAL float *kin;   /* a whole number, which twins and sewn nodes share: they never touch */
+    CS_GLOBAL int *passing; /* the body of a collider that lets it through, or 0 */
+    CS_GLOBAL int *mooring; /* the slot of the pin that a node is tethered to; see cs_lane_slot() */
+    float
+        *stretch; /* the greatest length over rest length of its edges, if that is past the tear's; else 0 */
+} cs_nodes;
+
+/* ---- Elements ---- */
+
+/* A face meets the air and is watched for tearing; a wall holds pressure. */
+typedef enum {
+    CS_MEMBRANE,
+    CS_STICK,
+    CS_SPRING,
+    CS_FACE,
+    CS_WALL,
+    CS_BENDING,
+    CS_ELEMENT_KINDS
+} cs_element_kind;
+
+static inline bool cs_is_link(cs_element_kind kind) {
+    return kind == CS_STICK || kind == CS_SPRING;
+}
+
+/* One value for each element of a batch. An empty lane is all zeros, and so exerts no force. */
+typedef float cs_row[CS_BATCH];
+
+typedef struct {
+    cs_row anchored_warp[3], anchored_weft[3]; /* the yarns of the anchors alone */
+    cs_row warp[2], weft[2], area;
+    cs_row previous[3];
+} cs_membrane_batch;
+
+typedef struct {
+    cs_row anchored_span[3];
+    cs_row rest, strength; /* see stick_share() */
+} cs_stick_batch;
+
+typedef struct {
+    cs_row anchored_span[3];
+    cs_row rest, down, strength;
+    cs_row previous;
+} cs_spring_batch;
+
+typedef struct {
+    cs_row area;
+    cs_row over_length[3]; /* of the edge that faces each corner, at rest; 0 if it bears no load */
+} cs_face_batch;
+
+typedef struct {
+    cs_row outward;
+} cs_wall_batch;
+
+typedef struct {
+    cs_row own[3], coupled[3], rest_angle[3], crush[4];
+    cs_row previous[3];
+} cs_bending_batch;
+
+static inline int cs_corner_count(cs_element_kind kind) {
+    return kind == CS_BENDING ? 6 : cs_is_link(kind) ? 2 : 3;
+}
+
+/* A corner of a batch is a run if its lanes cite 16 consecutive slots, which load without a gather. Lane l of
+ * a run cites its first slot plus this: the order in which a 4 x 4 transposition delivers records. */
+static inline int cs_run_position(int lane_index) {
+    return lane_index % 4 * 4 + lane_index / 4;
+}
+
+/* Where a node is in an array whose blocks are in the order of their lanes. */
+static inline int cs_lane_slot(int slot) {
+    return slot - slot % CS_BATCH + cs_run_position(slot % CS_BATCH);
+}
+
+/* ---- What the world sets for each tick ---- */
+
+/* A group of balls, or a collider, counts as a cloth with no elements. */
+typedef struct {
+    bool has[CS_ELEMENT_KINDS]; /* elements of a kind that exert nothing are passed over */
+    bool has_tethers, has_lift, is_balls;
+    bool is_scenery;       /* a collider's nodes, which no pass visits */
+    float tearing_stretch; /* 1 + tear.strain; 0 if it never tears */
+    int slow_interval;     /* substeps */
+    cs_membrane_constants membrane;
+    cs_bending_constants bending;
+    cs_stick_constants sticks;
+    cs_spring_constants springs;
+    cs_air_constants air;
+    cs_ball_constants ball;
+    cs_contact_constants contact;
+} cs_cloth_constants;
+
+/* The inside of one piece of a cloth with pressure. It has its own patches. */
+typedef struct {
+    int first_patch, end_patch;
+    float pressure; /* Pa */
+    bool holds_volume;
+    float swelling; /* m^3 that each substep is to add */
+} cs_chamber;
+
+typedef struct {
+    cs_float3 velocity;
+    bool is_jet;
+    cs_jet jet;
+    int gust_count;
+    cs_gust gusts[CS_MAX_GUSTS];
+} cs_wind;
+
+enum { CS_CONTACT_NODES = 4 };
+
+/* See kernels/contact.h. The gap is the anchored one plus the normal times the weighted sum of offsets. */
+typedef struct {
+    int slots[CS_CONTACT_NODES][CS_BATCH];
+    cs_row weight[CS_CONTACT_NODES], normal[3];
+    cs_row anchored_gap, mass, friction, restitution;
+    cs_row carried[3];
+    cs_row drift[3]; /* what a collider adds to the relative step; its nodes have no weight here */
+} cs_contact_batch;
+
+/* Two nodes that are sewn together. */
+typedef struct {
+    int slots[2];
+    float longest, shortening; /* m, as the tick starts; and in each substep */
+} cs_stitch;
+
+/* Whatever is within some radius of it is a capsule, or a sphere. */
+typedef struct {
+    cs_float3 from, axis;
+    float over_axis_squared;
+} cs_segment;
+
+/* A collider as one substep starts. Its geometry is in world axes, about an origin at anchor + offset. */
+typedef struct {
+    cs_float3 anchor, offset;
+    int plane_count; /* 0 for a capsule or sphere */
+    cs_float3 normals[CS_MAX_PLANES];
+    float heights[CS_MAX_PLANES];
+    int edge_count; /* given only where there are balls. A capsule's axis is the first, and always given. */
+    cs_segment edges[CS_MAX_EDGES];
+    float radius;
+    float friction;
+    bool moves;
+    cs_float3 step,
+        turn[3]; /* in this substep, the point p moves by step + p.x turn[0] + p.y turn[1] + p.z turn[2] */
+} cs_obstacle;
+
+typedef struct {
+    int substeps;          /* at most CS_LONGEST_TICK */
+    int64_t first_substep; /* counted from the start of the run */
+    int iterations;
+    float over_h; /* 1/s */
+    cs_verlet_constants verlet;
+    cs_touch_constants touch;
+    cs_float3 up;
+    float attraction; /* N m^2/kg^2 */
+    bool is_planar;
+    bool pins_move, tethers_changed;
+    int wind_count;
+    CS_GLOBAL cs_wind *winds;
+    int obstacle_count;
+    CS_GLOBAL cs_obstacle *obstacles; /* [substep][obstacle] */
+} cs_tick;
+
+static inline bool cs_has_slow_forces(CS_GLOBAL const cs_cloth_constants *cloth) {
+    return cloth->has[CS_BENDING] || cloth->has[CS_FACE] || cloth->has[CS_WALL] ||
+           cloth->ball.half_density_drag > 0;
+}
+
+static inline bool cs_slow_forces_due(const cs_tick *tick, CS_GLOBAL const cs_cloth_constants *cloth,
+                                      int substep) {
+    return cs_has_slow_forces(cloth) && (tick->first_substep + substep) % cloth->slow_interval == 0;
+}
+
+#endif

@@ -1,0 +1,208 @@
+/* The entry points. They hand work-items to the code in backend/lanes, and hold no physics of their own. */
+
+#define ARGUMENTS                                                                                            \
+    __global cs_record *records, __global float *batches, __global int *indices, __global float *scratch,    \
+        __global cs_device_map *map, __global cs_device_change *changes, int4 given
+#define IN_TICK(type, member) ((__global type *)((__global char *)map + map->member))
+#define STATE state_of(records, indices, map)
+
+CS_KERNEL cs_state state_of(__global cs_record *records, __global int *indices, __global cs_device_map *map) {
+    cs_state state;
+    UNROLLED for (int i = 0; i < CS_NODE_ARRAYS; i++) {
+        state.nodes.arrays[i] = records + (size_t)i * map->slot_count;
+    }
+    state.nodes.mooring = indices + map->mooring;
+    state.tick = map->tick;
+    state.tick.winds = IN_TICK(cs_wind, winds);
+    state.tick.obstacles = IN_TICK(cs_obstacle, obstacles);
+    state.patch_count = map->patch_count;
+    state.patches = IN_TICK(cs_patch, patches);
+    state.blocks = indices + map->blocks;
+    state.cloths = IN_TICK(cs_cloth_constants, cloths);
+    state.chambers = IN_TICK(cs_chamber, chambers);
+    return state;
+}
+
+CS_KERNEL cs_task task_of(const cs_state *state, int patch, int substep) {
+    const cs_task task = {state, &state->patches[patch], &state->cloths[state->patches[patch].cloth], substep};
+    return task;
+}
+
+CS_KERNEL cs_group group_of(cs_device_group where, __global float *batches, __global int *indices) {
+    const cs_group group = {indices + where.runs, (__global const int(*)[CS_BATCH])(indices + where.slots),
+                            batches + where.batches};
+    return group;
+}
+
+/* ---- Nodes ---- */
+
+/* In the order in which the processor adds them. */
+CS_KERNEL void gather(__global cs_record *sums, int starts, __global int *indices, __global float *scratch) {
+    const int slot = get_global_id(0);
+    if (starts >= 0) {
+        cs_record sum = sums[slot];
+        for (int i = indices[starts + slot], end = indices[starts + slot + 1]; i < end; i++) {
+            __global const float *force = scratch + indices[i];
+            sum.x += force[0];
+            sum.y += force[CS_BATCH];
+            sum.z += force[2 * CS_BATCH];
+        }
+        sums[slot] = sum;
+    }
+}
+
+/* Given: the passes. */
+__kernel void visit_nodes(ARGUMENTS) {
+    if (get_global_id(0) >= map->slot_count) {
+        return;
+    }
+    const cs_state state = STATE;
+    cs_task task = task_of(&state, indices[map->block_patch + get_global_id(0) / CS_BATCH], 0);
+    for (int4 passes = given; passes.x >= 0 && !task.cloth->is_scenery; passes = (int4)(passes.yzw, -1)) {
+        task.substep = passes.x / CS_PASS_COUNT;
+        switch (passes.x % CS_PASS_COUNT) {
+        case CS_PASS_ADVANCE:
+            gather(state.nodes.force, map->gathers[0], indices, scratch);
+            if (cs_slow_forces_due(&state.tick, task.cloth, task.substep)) {
+                gather(state.nodes.slow_force, map->gathers[1], indices, scratch);
+                gather(state.nodes.bulge, map->gathers[2], indices, scratch);
+            }
+            pass_advance(task);
+            break;
+        case CS_PASS_LOOK_AHEAD: pass_look_ahead(task); break;
+        case CS_PASS_HOLD_VOLUME: pass_hold_volume(task); break;
+        case CS_PASS_SETTLE: pass_settle(task); break;
+        case CS_PASS_RESETTLE: pass_resettle(task); break;
+        case CS_PASS_PLACE_BODIES: pass_place_bodies(task); break;
+        case CS_PASS_ATTRACT: pass_attract(task); break;
+        case CS_PASS_AIM_TETHERS: pass_aim_tethers(task); break;
+        case CS_PASS_FOLD: pass_fold(task); break;
+        }
+    }
+}
+
+/* Given: the substep. A work-group of CS_BATCH for each patch. */
+__kernel void sum_swelling(ARGUMENTS) {
+    const cs_state state = STATE;
+    const cs_task task = task_of(&state, get_group_id(0), given.x);
+    __global float *sums = scratch + map->lane_sums + 2 * CS_BATCH * get_group_id(0);
+    if (holds_volume(task)) {
+        sum_patch_swelling(task, sums);
+    }
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (holds_volume(task) && get_local_id(0) == 0) {
+        total_patch_swelling(task, sums);
+    }
+}
+
+/* Given: how many. */
+__kernel void apply_changes(ARGUMENTS) {
+    if (get_global_id(0) < given.x) {
+        const cs_device_change change = changes[get_global_id(0)];
+        records[(size_t)change.array * map->slot_count + change.slot] = change.value;
+    }
+}
+
+/* ---- Elements ---- */
+
+/* Leaves the kernel unless the work-item has an element, and else declares its `part` and its `cloth`. */
+#define FIND_ELEMENT(kind)                                                                                   \
+    const cs_state state = STATE;                                                                            \
+    const cs_device_group where = map->groups[kind];                                                         \
+    const cs_group group = group_of(where, batches, indices);                                                \
+    const batch_part part = {&group, get_global_id(0) / CS_BATCH, get_global_id(0) % CS_BATCH};              \
+    if (part.batch >= where.batch_count) {                                                                   \
+        return;                                                                                              \
+    }                                                                                                        \
+    __global const cs_cloth_constants *cloth = &state.cloths[indices[where.cloths + part.batch]]
+
+/* Given: the substep. Each kind has its own kernel, so that the membrane needs fewer registers than bending. */
+#define FORCE_KERNEL(name, kind, is_slow)                                                                    \
+    __kernel void name(ARGUMENTS) {                                                                          \
+        FIND_ELEMENT(kind);                                                                                  \
+        if (cloth->has[kind] && (!is_slow || cs_slow_forces_due(&state.tick, cloth, given.x))) {             \
+            const corner_forces forces = step_element(kind, &state.nodes, part, cloth);                      \
+            UNROLLED for (int c = 0; c < cs_corner_count(kind); c++) {                                       \
+                const int row = 3 * (part.batch * cs_corner_count(kind) + c);                                \
+                store_rows(scratch + where.forces + row * CS_BATCH, part.at, forces.on[c]);                  \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+FORCE_KERNEL(membrane_elements, CS_MEMBRANE, false)
+FORCE_KERNEL(spring_elements, CS_SPRING, false)
+FORCE_KERNEL(face_elements, CS_FACE, true)
+FORCE_KERNEL(wall_elements, CS_WALL, true)
+FORCE_KERNEL(bending_elements, CS_BENDING, true)
+
+/* Given: the kind. */
+__kernel void read_anchors(ARGUMENTS) {
+    FIND_ELEMENT(given.x);
+    (void)cloth;
+    store_anchored((cs_element_kind)given.x, state.nodes.anchor, part);
+}
+
+/* Positive floats are in the order of their bits. */
+__kernel void find_overstrain(ARGUMENTS) {
+    FIND_ELEMENT(CS_FACE);
+    const corner_stretches stretches = measure_stretch(&state.nodes, part);
+    __global int *bits = (__global int *)scratch;
+    for (int k = 0; k < 3 && cloth->tearing_stretch > 0; k++) {
+        if (stretches.at[k] > cloth->tearing_stretch) {
+            atomic_max(&bits[map->stretch + group.slots[3 * part.batch + k][part.at]], as_int(stretches.at[k]));
+            atomic_max(&bits[map->overstrained], 1);
+        }
+    }
+}
+
+/* ---- What must go in order: a work-group takes a list of levels ---- */
+
+#define FOR_EACH_IN_LEVEL(i, ints, list, level)                                                              \
+    for (int i = (ints)[(list) + 1 + (level)] + get_local_id(0); i < (ints)[(list) + 2 + (level)];           \
+         i += get_local_size(0))
+
+/* Given: where a stage's lists are cited, one for each patch that has sticks in it. */
+__kernel void project_sticks(ARGUMENTS) {
+    const cs_state state = STATE;
+    const cs_group group = group_of(map->groups[CS_STICK], batches, indices);
+    const int list = indices[given.x + get_group_id(0)], levels = indices[list];
+    for (int level = 0; level < levels; level++) {
+        FOR_EACH_IN_LEVEL(i, indices, list, level) {
+            const batch_part part = {&group, indices[i] / CS_BATCH, indices[i] % CS_BATCH};
+            stick_work work;
+            measure_sticks(state.nodes.offset, part, &work);
+            weigh_sticks(part, state.cloths[indices[map->groups[CS_STICK].cloths + part.batch]].sticks, &work);
+            move_ends(state.nodes.offset, corner_refs(&group, 2, part.batch, 0),
+                      corner_refs(&group, 2, part.batch, 1), part.at, &work);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+/* Given: the substep. One work-group. */
+__kernel void solve_contacts(ARGUMENTS) {
+    const cs_state state = STATE;
+    __global const int *ints = IN_TICK(int, levels);
+    const int stitch_levels = ints[map->stitch_levels], contact_levels = ints[map->contact_levels];
+    for (int level = 0; level < stitch_levels; level++) {
+        FOR_EACH_IN_LEVEL(i, ints, map->stitch_levels, level) {
+            sew_stitch(&state.nodes, IN_TICK(cs_stitch, stitches)[ints[i]], given.x);
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+    for (int level = 0; level < contact_levels; level++) {
+        FOR_EACH_IN_LEVEL(i, ints, map->contact_levels, level) {
+            __global cs_contact_batch *batch = IN_TICK(cs_contact_batch, contacts) + ints[i] / CS_BATCH;
+            touch_work work;
+            if (respond(&state.nodes, batch, ints[i] % CS_BATCH, given.x, state.tick.touch, &work)) {
+                UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
+                    deal_impulses(&state.nodes, &state.tick, batch, ints[i] % CS_BATCH, given.x, k, &work);
+                }
+            }
+        }
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+__kernel void self_test(ARGUMENTS) {
+    self_test_case(records[get_global_id(0)], scratch + CS_TEST_RESULTS * get_global_id(0));
+}

@@ -1,0 +1,269 @@
+#include "opencl/layout.h"
+
+#include "base/order.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* Appends zeros, or else the values, and returns where they start. */
+static int add_ints(cs_arena *arena, cs_indices *list, const int *values, int count) {
+    const int start = list->count;
+    if (count > 0 && cs_reserve(arena, list->items, (ptrdiff_t)start + count)) {
+        if (values) {
+            memcpy(list->items + start, values, (size_t)count * sizeof(int));
+        }
+        list->count += count;
+    }
+    return start;
+}
+
+/* ---- Levels ---- */
+
+typedef struct {
+    cs_arena *arena;
+    int *free_from; /* by slot: the level after the last that has it */
+    int first, end; /* of the list that is being made; levels count on from list to list */
+    cs_indices items, levels;
+} leveller;
+
+static leveller start_levels(cs_arena *arena, const cs_state *state, bool is_needed) {
+    return (leveller){.arena = arena,
+                      .free_from = cs_new(arena, int, is_needed ? state->block_count *CS_BATCH : 0)};
+}
+
+static void add_to_level(leveller *l, int item, const int *slots, int count) {
+    int level = l->first;
+    for (int k = 0; k < count && !l->arena->failed; k++) {
+        level = cs_max_int(level, l->free_from[slots[k]]);
+    }
+    for (int k = 0; k < count && !l->arena->failed; k++) {
+        l->free_from[slots[k]] = level + 1;
+    }
+    l->end = cs_max_int(l->end, level + 1);
+    cs_append(l->arena, l->items, item);
+    cs_append(l->arena, l->levels, level - l->first);
+}
+
+/* Returns where the list starts. */
+static int finish_levels(leveller *l, cs_indices *out) {
+    const int count = l->end - l->first, list = add_ints(l->arena, out, NULL, count + 2 + l->items.count);
+    cs_buckets by_level;
+    if (!l->arena->failed && cs_buckets_fill(l->arena, l->levels.items, l->levels.count, count, &by_level)) {
+        out->items[list] = count;
+        for (int level = 0; level <= count; level++) {
+            out->items[list + 1 + level] = list + count + 2 + by_level.start[level];
+        }
+        for (int i = 0; i < l->items.count; i++) {
+            out->items[list + count + 2 + i] = l->items.items[by_level.items[i]];
+        }
+    }
+    l->first = l->end;
+    l->items.count = l->levels.count = 0;
+    return list;
+}
+
+/* Empty lanes are left out, since they cite nodes that others have. */
+static void level_sticks(cs_arena *arena, const cs_state *state, cs_device_layout *layout, cs_indices *out) {
+    leveller l = start_levels(arena, state, layout->map.groups[CS_STICK].batch_count > 0);
+    for (int stage = 0, item = 0; stage < CS_STAGES; stage++) {
+        cs_indices lists = {0};
+        for (int p = 0; p < state->patch_count; p++) {
+            const cs_group *group = &state->patches[p].groups[CS_STICK][stage];
+            for (int i = 0; i < group->batch_count * CS_BATCH; i++, item++) {
+                const int batch = i / CS_BATCH, at = i % CS_BATCH;
+                if (((const cs_stick_batch *)group->batches)[batch].strength[at] != 0) {
+                    add_to_level(&l, item,
+                                 (const int[]){group->slots[2 * batch][at], group->slots[2 * batch + 1][at]},
+                                 2);
+                }
+            }
+            if (l.items.count > 0) {
+                const int list = finish_levels(&l, out);
+                cs_append(arena, lists, list);
+            }
+        }
+        layout->stick_lists[stage] = add_ints(arena, out, lists.items, lists.count);
+        layout->stick_list_counts[stage] = lists.count;
+    }
+}
+
+/* ---- Forces ---- */
+
+/* With no `lists`, it only counts. The order is the processor's: by stage, kind, batch, corner and lane. */
+static void post_forces(const cs_state *state, const cs_device_map *map, const cs_element_kind kinds[2],
+                        int *ends, int *lists) {
+    int rows[2] = {0, 0};
+    for (int stage = 0; stage < CS_STAGES; stage++) {
+        for (int k = 0; k < 2 && kinds[k] != CS_ELEMENT_KINDS; k++) {
+            for (const cs_patch *patch = state->patches; patch < state->patches + state->patch_count;
+                 patch++) {
+                const cs_group *group = &patch->groups[kinds[k]][stage];
+                const int count = group->batch_count * cs_corner_count(kinds[k]);
+                for (int i = 0; i < count * CS_BATCH && state->cloths[patch->cloth].has[kinds[k]]; i++) {
+                    const int place = ends[group->slots[i / CS_BATCH][i % CS_BATCH]]++;
+                    if (lists) {
+                        lists[place] = map->groups[kinds[k]].forces +
+                                       3 * CS_BATCH * (rows[k] + i / CS_BATCH) + i % CS_BATCH;
+                    }
+                }
+                rows[k] += count;
+            }
+        }
+    }
+}
+
+static int list_forces(cs_arena *arena, const cs_state *state, const cs_device_map *map,
+                       const cs_element_kind kinds[2], cs_indices *out) {
+    const int starts = add_ints(arena, out, NULL, map->slot_count + 1);
+    if (arena->failed) {
+        return -1;
+    }
+    int *ends = out->items + starts + 1, end = out->count;
+    post_forces(state, map, kinds, ends, NULL);
+    ends[-1] = end;
+    for (int slot = 0; slot < map->slot_count; slot++) {
+        const int count = ends[slot];
+        ends[slot] = end;
+        end += count;
+    }
+    const int total = end - out->count;
+    add_ints(arena, out, NULL, total);
+    if (!arena->failed) {
+        post_forces(state, map, kinds, out->items + starts + 1, out->items);
+    }
+    return total > 0 ? starts : -1;
+}
+
+/* ---- The whole ---- */
+
+static void add_group(cs_arena *arena, const cs_state *state, cs_element_kind kind, cs_device_group *where,
+                      cs_indices *out) {
+    where->runs = out->count;
+    CS_FOR_EACH_GROUP(group, patch, state, kind) {
+        add_ints(arena, out, group->runs, group->batch_count * cs_corner_count(kind));
+    }
+    where->slots = out->count;
+    CS_FOR_EACH_GROUP(group, patch, state, kind) {
+        add_ints(arena, out, (const int *)group->slots,
+                 group->batch_count * cs_corner_count(kind) * CS_BATCH);
+    }
+    where->cloths = out->count;
+    CS_FOR_EACH_GROUP(group, patch, state, kind) {
+        for (int batch = 0; batch < group->batch_count; batch++) {
+            cs_append(arena, *out, patch->cloth);
+        }
+    }
+}
+
+/* There are never more indices than floats of scratch, and as many again as of batches. */
+static bool place_floats(const cs_state *state, cs_device_layout *layout) {
+    cs_device_map *map = &layout->map;
+    map->overstrained = 0;
+    map->stretch = CS_BATCH;
+    map->lane_sums = map->stretch + map->slot_count;
+    layout->scratch_floats = (size_t)map->lane_sums + (size_t)state->patch_count * 2 * CS_BATCH;
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        cs_device_group *where = &map->groups[kind];
+        CS_FOR_EACH_GROUP(group, patch, state, kind) {
+            where->batch_count += group->batch_count;
+        }
+        where->batches = (int)layout->batch_floats;
+        where->forces = (int)layout->scratch_floats;
+        layout->batch_floats += (size_t)where->batch_count * cs_batch_size(kind) / sizeof(float);
+        layout->scratch_floats +=
+            kind == CS_STICK ? 0 : (size_t)where->batch_count * (size_t)cs_corner_count(kind) * 3 * CS_BATCH;
+    }
+    return layout->batch_floats + layout->scratch_floats < INT_MAX;
+}
+
+bool cs_lay_out_device(cs_arena *arena, const cs_state *state, cs_device_layout *layout,
+                       cs_indices *indices) {
+    static const cs_element_kind summed[CS_GATHERED_SUMS][2] = {
+        {CS_MEMBRANE, CS_SPRING}, {CS_FACE, CS_BENDING}, {CS_WALL, CS_ELEMENT_KINDS}};
+    *layout = (cs_device_layout){
+        .map = {.slot_count = state->block_count * CS_BATCH, .patch_count = state->patch_count}};
+    cs_device_map *map = &layout->map;
+    if (!place_floats(state, layout)) {
+        return false;
+    }
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        add_group(arena, state, kind, &map->groups[kind], indices);
+    }
+    map->block_patch = add_ints(arena, indices, state->block_patch, state->block_count);
+    map->mooring = add_ints(arena, indices, state->nodes.mooring, map->slot_count);
+    map->blocks = indices->count;
+    for (int p = 0; p < state->patch_count; p++) {
+        add_ints(arena, indices, state->patches[p].blocks, state->patches[p].block_count);
+    }
+    for (int sum = 0; sum < CS_GATHERED_SUMS; sum++) {
+        map->gathers[sum] = list_forces(arena, state, map, summed[sum], indices);
+    }
+    level_sticks(arena, state, layout, indices);
+    return true;
+}
+
+/* ---- A tick ---- */
+
+/* Returns where they start. */
+static int add_items(cs_buffer *out, const void *items, int count, size_t size) {
+    static const char padding[16];
+    cs_buffer_add(out, padding, -out->size % sizeof padding);
+    const int start = (int)out->size;
+    cs_buffer_add(out, items, (size_t)count * size);
+    return start;
+}
+
+/* Contacts may share a node that cannot move: they only add zero to its step. */
+static void level_contacts(const cs_state *state, cs_device_map *map, cs_buffer *out) {
+    cs_arena scratch = {0};
+    cs_indices lists = {0};
+    leveller l = start_levels(&scratch, state, state->stitch_count + state->contact_batch_count > 0);
+    for (int i = 0; i < state->stitch_count; i++) {
+        add_to_level(&l, i, state->stitches[i].slots, 2);
+    }
+    map->stitch_levels = finish_levels(&l, &lists);
+    for (int i = 0; i < state->contact_batch_count * CS_BATCH; i++) {
+        const cs_contact_batch *batch = &state->contacts[i / CS_BATCH];
+        int movable[CS_CONTACT_NODES], count = 0;
+        for (int k = 0; k < CS_CONTACT_NODES; k++) {
+            movable[count] = batch->slots[k][i % CS_BATCH];
+            count += state->nodes.offset[movable[count]].w > 0;
+        }
+        if (batch->mass[i % CS_BATCH] != 0) {
+            add_to_level(&l, i, movable, count);
+        }
+    }
+    map->contact_levels = finish_levels(&l, &lists);
+    map->levels = add_items(out, lists.items, lists.count, sizeof(int));
+    out->arena->failed |= scratch.failed;
+    cs_arena_release(&scratch);
+}
+
+void cs_pack_tick(const cs_state *state, cs_device_map *map, cs_buffer *out) {
+    const cs_tick *tick = &state->tick;
+    out->size = 0;
+    map->tick = *tick;
+    cs_buffer_add(out, map, sizeof *map);
+    map->cloths = add_items(out, state->cloths, state->cloth_count, sizeof *state->cloths);
+    map->chambers = add_items(out, state->chambers, state->chamber_count, sizeof *state->chambers);
+    map->winds = add_items(out, tick->winds, tick->wind_count, sizeof *tick->winds);
+    map->obstacles =
+        add_items(out, tick->obstacles, tick->obstacle_count * tick->substeps, sizeof *tick->obstacles);
+    map->contacts = add_items(out, state->contacts, state->contact_batch_count, sizeof *state->contacts);
+    map->stitches = add_items(out, state->stitches, state->stitch_count, sizeof *state->stitches);
+    level_contacts(state, map, out);
+    map->patches = add_items(out, NULL, 0, 0);
+    for (int p = 0, blocks = 0; p < state->patch_count; blocks += state->patches[p++].block_count) {
+        const cs_patch *patch = &state->patches[p];
+        const cs_device_patch packed = {patch->cloth,
+                                        patch->chamber,
+                                        blocks,
+                                        patch->block_count,
+                                        .is_pulled = patch->is_pulled,
+                                        .is_touched = patch->is_touched};
+        cs_buffer_add(out, &packed, sizeof packed);
+    }
+    if (!out->arena->failed) {
+        memcpy(out->data, map, sizeof *map);
+    }
+}

@@ -1,0 +1,61 @@
+/* Where things are in a device's buffers. Both the host and the device read this. */
+#ifndef CS_OPENCL_MAP_H
+#define CS_OPENCL_MAP_H
+
+#include "backend/records.h"
+
+/* The arguments of every kernel, before four ints of its own. */
+typedef enum {
+    CS_NODES_BUFFER,   /* records, array after array */
+    CS_BATCHES_BUFFER, /* floats, kind after kind */
+    CS_INDICES_BUFFER, /* ints that change only with the layout */
+    CS_SCRATCH_BUFFER, /* floats that the host never sends */
+    CS_TICK_BUFFER,    /* a cs_device_map, and then what it cites by byte */
+    CS_CHANGES_BUFFER,
+    CS_BUFFER_COUNT
+} cs_buffer_name;
+
+/* All the batches of a kind, stage after stage and patch after patch. */
+typedef struct {
+    int batch_count;
+    int batches;             /* in the batches */
+    int runs, slots, cloths; /* in the indices; a cloth for each batch */
+    int forces;              /* in the scratch: [batch][corner][axis][lane] */
+} cs_device_group;
+
+/* Into force, slow_force and bulge. */
+enum { CS_GATHERED_SUMS = 3 };
+
+/* A list of levels is their count, where each starts and where the last ends, and then the items. Those of
+ * one level share no node, and each comes after all earlier ones that share any with it. */
+typedef struct {
+    int slot_count, patch_count;
+    cs_device_group groups[CS_ELEMENT_KINDS];
+    /* In the indices: */
+    int block_patch, blocks, mooring;
+    int gathers[CS_GATHERED_SUMS]; /* for each slot and one more, where its list of forces starts; or -1 */
+    /* In the scratch: */
+    int overstrained, stretch, lane_sums;
+    /* In the tick's buffer: */
+    int cloths, chambers, winds, obstacles, patches, contacts, stitches;
+    int levels, stitch_levels, contact_levels; /* the last two count ints from the first */
+    cs_tick tick;
+} cs_device_map;
+
+typedef struct {
+    int cloth, chamber;
+    int first_block, block_count; /* among the map's blocks */
+    bool is_pulled, is_touched, diverged;
+    float swelling[2], mobility[2];
+} cs_device_patch;
+
+typedef struct {
+    cs_record value;
+    int array, slot;
+} cs_device_change;
+
+/* One launch takes each node through this many passes: the pass plus CS_PASS_COUNT times its substep, or -1.
+ */
+enum { CS_FUSED_PASSES = 4 };
+
+#endif
