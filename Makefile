@@ -64,7 +64,7 @@ define lane_rule
 $(BUILD)/obj/$(1)/%.o: src/backend/lanes/%.c Makefile | libraries
 	@mkdir -p $$(@D)
 	@echo "  CC $$< ($(1))"
-	@$$(COMPILE) $(LANE_TUNING) -DCS_PATH=$(1) $(PATH_FLAGS_$(1)) -c $$< -o $$@
+	@$$(COMPILE) $(LANE_TUNING) $(LANE_FLAGS) -DCS_PATH=$(1) $(PATH_FLAGS_$(1)) -c $$< -o $$@
 endef
 $(foreach path,$(PATHS) scalar,$(eval $(call lane_rule,$(path))))
 
@@ -178,7 +178,8 @@ FUZZ_SECONDS ?= 600
 $(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
 	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 fuzz: $(BUILD)/clothsim
-	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link"
+	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link" \
+		LANE_FLAGS="-g0 -fno-sanitize=undefined,fuzzer-no-link"
 	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
 cluster: $(BUILD)/clothsim

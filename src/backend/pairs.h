@@ -40,8 +40,7 @@ enum { CS_MOST_BOXES = 96 };
 
 /* Boxes round things of up to three nodes. */
 typedef struct {
-    float low[3][CS_MOST_BOXES + CS_BATCH], high[3][CS_MOST_BOXES + CS_BATCH];
-    float kin[3][CS_MOST_BOXES + CS_BATCH];
+    cs_record boxes[3][CS_MOST_BOXES + CS_BATCH]; /* the low corners, the high ones, and the nodes' kin */
     int count;
 } cs_box_list;
 

@@ -20,6 +20,8 @@ typedef struct {
     cs_pass *on_patch[CS_PASS_COUNT];
     /* On the contacts, by one thread. */
     void (*touch)(const cs_state *state, int substep);
+    void (*carry)(const cs_state *state); /* gives a tick's first substep the carried impulses as forces */
+    unsigned (*find_loaded)(const cs_contact_batch *batch); /* a bit for each lane that carries any */
 
     cs_box_pass *meet_boxes;
     cs_pair_pass

@@ -1,5 +1,6 @@
 #include "base/order.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count, cs_buckets *out) {
@@ -51,6 +52,18 @@ double cs_median(double *values, int count) {
         high = middle < i ? j : high;
     }
     return values[middle];
+}
+
+static int compare_places(const void *first, const void *second, void *context) {
+    const cs_vec3 *place_of = context;
+    const int a = *(const int *)first, b = *(const int *)second;
+    return cs_comes_before(place_of[a], place_of[b])   ? -1
+           : cs_comes_before(place_of[b], place_of[a]) ? 1
+                                                       : a - b;
+}
+
+void cs_sort_by_place(const cs_vec3 *place_of, int *items, int count) {
+    qsort_r(items, (size_t)count, sizeof *items, compare_places, (void *)place_of);
 }
 
 cs_bisector cs_bisector_create(cs_arena *arena, const cs_vec3 *place_of, int most_items) {

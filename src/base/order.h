@@ -17,6 +17,14 @@ bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count,
 /* The value that would be at count / 2 after sorting. Reorders the values; count > 0. */
 double cs_median(double *values, int count);
 
+/* By z, then y, then x: on a grid that lies along the axes, row by row. */
+static inline bool cs_comes_before(cs_vec3 a, cs_vec3 b) {
+    return a.z != b.z ? a.z < b.z : a.y != b.y ? a.y < b.y : a.x < b.x;
+}
+
+/* Puts items in that order, and in their own where they tie. */
+void cs_sort_by_place(const cs_vec3 *place_of, int *items, int count);
+
 typedef struct {
     const cs_vec3 *place_of; /* by item */
     double *values;

@@ -24,6 +24,15 @@ static inline void cs_quad_store(cs_record *record, cs_quad values) {
     memcpy(record, &values, sizeof values);
 }
 
+static inline cs_quad cs_quad_cross(cs_quad a, cs_quad b) {
+    const cs_quad turned = a * (cs_quad){b[1], b[2], b[0], b[3]} - b * (cs_quad){a[1], a[2], a[0], a[3]};
+    return (cs_quad){turned[1], turned[2], turned[0], turned[3]};
+}
+
+static inline float cs_quad_dot(cs_quad a, cs_quad b) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
 /* Compare and select, which is what x86's instructions do. */
 static inline cs_quad cs_quad_min(cs_quad a, cs_quad b) {
 #if defined(__SSE2__)
@@ -42,7 +51,7 @@ static inline cs_quad cs_quad_max(cs_quad a, cs_quad b) {
 }
 
 static inline float cs_quad_length(cs_quad v) {
-    return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+    return sqrtf(cs_quad_dot(v, v));
 }
 
 static inline cs_bounds cs_bounds_empty(void) {
@@ -64,13 +73,22 @@ static inline cs_bounds cs_bounds_grown(cs_bounds box, float by) {
                        box.high + (by + 3e-7f * cs_quad_max(box.high, -box.high))};
 }
 
-static inline bool cs_bounds_meet(cs_bounds a, cs_bounds b) {
-    const cs_quad_bits meets = (a.low <= b.high) & (b.low <= a.high);
+/* A bit for each of x, y and z that is true. */
+static inline int cs_quad_mask(cs_quad_bits truths) {
 #if defined(__SSE2__)
-    return (__builtin_ia32_movmskps((cs_quad)meets) & 7) == 7;
+    return __builtin_ia32_movmskps((cs_quad)truths) & 7;
 #else
-    return (meets[0] & meets[1] & meets[2]) != 0;
+    return (truths[0] & 1) | (truths[1] & 2) | (truths[2] & 4);
 #endif
+}
+
+static inline bool cs_bounds_meet(cs_bounds a, cs_bounds b) {
+    return cs_quad_mask((a.low <= b.high) & (b.low <= a.high)) == 7;
+}
+
+/* A bit for each side of b that all of a is beyond. */
+static inline int cs_sides_missed(cs_bounds a, cs_bounds b) {
+    return (cs_quad_mask(a.low <= b.high) | cs_quad_mask(b.low <= a.high) << 3) ^ 63;
 }
 
 static inline cs_quad cs_path_start(const cs_paths *paths, int slot) {

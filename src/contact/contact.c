@@ -144,9 +144,7 @@ int cs_contact_count(const cs_contact *contact) {
     const cs_state *state = contact->state;
     int count = 0;
     for (const cs_contact_batch *b = state->contacts; b < state->contacts + state->contact_batch_count; b++) {
-        for (int l = 0; l < CS_BATCH; l++) {
-            count += b->carried[0][l] != 0 || b->carried[1][l] != 0 || b->carried[2][l] != 0;
-        }
+        count += __builtin_popcount(contact->cpu->passes->find_loaded(b));
     }
     return count;
 }

@@ -21,6 +21,7 @@ typedef struct {
     float radius; /* half a cloth's thickness, or a sphere's or capsule's own; each ball has its own */
     float skin; /* m, of a cloth: a search looks this much further than it must, and lasts until that is used
                    up */
+    float rest_reach; /* m, of a cloth: how far its rest shape is searched for the nearest pair */
     float friction, restitution;
     bool moves;
     cs_vec3 spin; /* of a collider, in radians a substep */
@@ -50,6 +51,7 @@ typedef struct {
     int versions; /* the sum of both, at the search */
     float spent; /* m: no two of their points have come nearer than this much, from the search to this tick */
     float spread;   /* m: the same within the tick */
+    float rest_gap; /* m: in the rest shape no pair is nearer; 0 for clusters that are not neighbours there */
     int face_pairs; /* the first so many are CS_POINT_FACE */
     CS_LIST(cs_pair) pairs;
 } cs_neighbour;
@@ -70,6 +72,7 @@ typedef struct {
 typedef struct {
     cs_bounds swept;  /* its paths, and how near anything may come to them */
     cs_bounds travel; /* of its nodes in the tick */
+    int landmarks[3]; /* slots that are far apart */
     int body, version;
     bool is_stale;  /* its facets have changed since its features were listed */
     bool has_moved; /* since it was last searched and certified */
@@ -238,6 +241,12 @@ bool cs_tree_refit(cs_contact *contact);
 typedef void cs_cluster_visitor(void *context, int cluster);
 void cs_tree_query(const cs_contact *contact, const cs_bounds *box, int first, cs_cluster_visitor *visit,
                    void *context);
+
+/* ---- likeness.c ---- */
+
+void cs_choose_landmarks(const cs_contact *contact, cs_cluster *cluster);
+/* m: no two of their points are nearer, as the paths start, by more than this than they are at rest. */
+float cs_shortfall_from_rest(const cs_paths *paths, const cs_cluster *a, const cs_cluster *b);
 
 /* ---- search.c and candidates.c ---- */
 

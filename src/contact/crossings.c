@@ -51,7 +51,7 @@ static void find_piercing_edges(const tester *t, const placed_cluster *edges, co
     cs_feature_pairs met;
     cs_meet_features(t->contact, &edges->boxed, CS_EDGES, &faces->boxed, CS_FACES, &met);
     for (int i = 0; i < met.count; i++) {
-        const cs_feature e = met.items[i].a, f = met.items[i].b;
+        const cs_feature e = met.a[met.items[i][0]], f = met.b[met.items[i][1]];
         if (pierces(edges->places[e.at[0]], edges->places[e.at[1]], faces->places[f.at[0]],
                     faces->places[f.at[1]], faces->places[f.at[2]])) {
             note_crossings(t, 3 * edges->boxed.cluster->facets[e.corner / 3] + e.corner % 3,
@@ -61,13 +61,16 @@ static void find_piercing_edges(const tester *t, const placed_cluster *edges, co
 }
 
 static void test_neighbour(void *context, int index) {
-    const tester *t = context;
+    tester *t = context;
     const cs_cluster *cluster = &t->contact->clusters.items[index];
     if (cluster == t->own.boxed.cluster) {
+        cs_sift_features(&t->own.boxed, t->own.boxed.whole);
         find_piercing_edges(t, &t->own, &t->own);
     } else if (index < t->contact->cloth_clusters || t->contact->tests_colliders) {
         placed_cluster other;
         place_cluster(t, cluster, &other);
+        cs_sift_features(&t->own.boxed, other.boxed.whole);
+        cs_sift_features(&other.boxed, t->own.boxed.whole);
         find_piercing_edges(t, &t->own, &other);
         find_piercing_edges(t, &other, &t->own);
     }
@@ -79,7 +82,7 @@ static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     tester t;
     t.contact = contact;
     t.chunk = chunk;
-    t.view = (cs_view_point){.origin = cluster->slots[0]};
+    t.view = (cs_view_point){.paths = &contact->paths, .origin = cluster->slots[0]};
     place_cluster(&t, cluster, &t.own);
     cs_tree_query(contact, &cluster->swept, contact->self_collision ? index : contact->cloth_clusters,
                   test_neighbour, &t);

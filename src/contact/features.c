@@ -4,7 +4,7 @@ _Static_assert((int)CS_CLUSTER_CORNERS <= (int)CS_MOST_BOXES, "a cluster's edges
 
 void cs_box_cluster(const cs_contact *contact, const cs_cluster *cluster, cs_view_point view, float grown,
                     cs_boxed_cluster *out) {
-    const cs_paths *paths = &contact->paths;
+    const cs_paths copy = *view.paths, *paths = &copy;
     const cs_quad origin = cs_quad_of(&paths->anchor[view.origin]);
     cs_bounds whole = cs_bounds_empty();
     for (int i = 0; i < cluster->slot_count; i++) {
@@ -19,49 +19,57 @@ void cs_box_cluster(const cs_contact *contact, const cs_cluster *cluster, cs_vie
     out->whole = whole;
 }
 
-/* Those that meet the other cluster's box. */
-static void list_boxes(const cs_boxed_cluster *own, cs_feature_kind kind, cs_bounds other,
-                       cs_feature *features, cs_box_list *list) {
+void cs_sift_features(cs_boxed_cluster *own, cs_bounds other) {
     const cs_cluster *cluster = own->cluster;
-    int count = 0;
-    for (int i = cluster->first_feature[kind]; i < cluster->first_feature[kind + 1]; i++) {
-        const cs_feature f = cluster->features[i];
-        const cs_bounds box =
-            cs_bounds_join(cs_bounds_join(own->nodes[f.at[0]], own->nodes[f.at[1]]), own->nodes[f.at[2]]);
-        if (cs_bounds_meet(box, other)) {
-            for (int axis = 0; axis < 3; axis++) {
-                list->low[axis][count] = box.low[axis];
-                list->high[axis][count] = box.high[axis];
-                list->kin[axis][count] = own->kin[f.at[axis]];
-            }
-            features[count++] = f;
+    uint8_t outside[CS_CLUSTER_CORNERS];
+    for (int i = 0; i < cluster->slot_count; i++) {
+        outside[i] = (uint8_t)cs_sides_missed(own->nodes[i], other);
+    }
+    const uint8_t *features = (const uint8_t *)cluster->features;
+    cs_feature *kept = own->kept;
+    for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
+        own->first_kept[kind] = (int)(kept - own->kept);
+        const uint8_t *end = (const uint8_t *)(cluster->features + cluster->first_feature[kind + 1]);
+        for (; features < end; features += sizeof *kept) {
+            const bool is_kept = !(outside[features[0]] & outside[features[1]] & outside[features[2]]);
+            memcpy(kept, features, sizeof *kept);
+            kept += is_kept; /* a branch would be a guess */
         }
     }
+    own->first_kept[CS_FEATURE_KINDS] = (int)(kept - own->kept);
+}
+
+static void list_boxes(const cs_boxed_cluster *own, const cs_feature *features, int count,
+                       cs_box_list *list) {
+    for (int i = 0; i < count; i++) {
+        const cs_feature f = features[i];
+        const cs_bounds box =
+            cs_bounds_join(cs_bounds_join(own->nodes[f.at[0]], own->nodes[f.at[1]]), own->nodes[f.at[2]]);
+        cs_quad_store(&list->boxes[0][i], box.low);
+        cs_quad_store(&list->boxes[1][i], box.high);
+        cs_quad_store(&list->boxes[2][i],
+                      (cs_quad){own->kin[f.at[0]], own->kin[f.at[1]], own->kin[f.at[2]], 0});
+    }
     list->count = count;
-    for (int axis = 0; axis < 3; axis++) { /* the lanes read past the end */
-        memset(&list->low[axis][count], 0, sizeof(cs_row));
-        memset(&list->high[axis][count], 0, sizeof(cs_row));
-        memset(&list->kin[axis][count], 0, sizeof(cs_row));
+    for (int part = 0; part < 3; part++) { /* the lanes read past the end */
+        memset(&list->boxes[part][count], 0, CS_BATCH * sizeof(cs_record));
     }
 }
 
 void cs_meet_features(const cs_contact *contact, const cs_boxed_cluster *a, cs_feature_kind kind_a,
                       const cs_boxed_cluster *b, cs_feature_kind kind_b, cs_feature_pairs *out) {
-    cs_feature features[2][CS_CLUSTER_CORNERS];
+    const int count_a = a->first_kept[kind_a + 1] - a->first_kept[kind_a],
+              count_b = b->first_kept[kind_b + 1] - b->first_kept[kind_b];
+    const bool is_one_list = a == b && kind_a == kind_b;
     cs_box_list lists[2];
-    const bool is_one_list = a->cluster == b->cluster && kind_a == kind_b;
+    out->a = a->kept + a->first_kept[kind_a];
+    out->b = b->kept + b->first_kept[kind_b];
     out->count = 0;
-    list_boxes(a, kind_a, b->whole, features[0], &lists[0]);
-    if (lists[0].count == 0) {
-        return;
-    }
-    if (!is_one_list) {
-        list_boxes(b, kind_b, a->whole, features[1], &lists[1]);
-    }
-    uint8_t found[CS_MOST_BOXES * CS_MOST_BOXES][2];
-    out->count = contact->cpu->passes->meet_boxes(&lists[0], &lists[!is_one_list], found);
-    for (int i = 0; i < out->count; i++) {
-        out->items[i].a = features[0][found[i][0]];
-        out->items[i].b = features[!is_one_list][found[i][1]];
+    if (count_a > 0 && count_b > 0) {
+        list_boxes(a, out->a, count_a, &lists[0]);
+        if (!is_one_list) {
+            list_boxes(b, out->b, count_b, &lists[1]);
+        }
+        out->count = contact->cpu->passes->meet_boxes(&lists[0], &lists[!is_one_list], out->items);
     }
 }

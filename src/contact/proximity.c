@@ -1,6 +1,14 @@
 /* From pairs that may be near to those that may touch, a batch at a time. */
 #include "contact/contact.h"
 
+/* Where two edges of cloth are nearest at an end of one, that end and a face at the other make the same
+ * contact. */
+static bool is_redundant(const cs_contact *contact, const cs_pair_batch *b, int l) {
+    const int first = b->slots[0][l];
+    return b->weight[0][l] * b->weight[1][l] * b->weight[2][l] * b->weight[3][l] == 0 &&
+           first != b->slots[1][l] && !cs_is_scenery(contact, b->slots[3][l]);
+}
+
 /* Lanes past the waiting ones hold earlier pairs, or slot 0, and are not read. */
 static void test_waiting(cs_contact *contact, cs_chunk *chunk, cs_pair_kind kind) {
     cs_queue *queue = &chunk->queues[kind];
@@ -15,7 +23,8 @@ static void test_waiting(cs_contact *contact, cs_chunk *chunk, cs_pair_kind kind
         if (queue->pairs[l]) {
             queue->pairs[l]->clear = queue->batch.distance[l] + queue->spent[l];
         }
-        if (queue->batch.least_gap[l] < 0) {
+        if (queue->batch.least_gap[l] < 0 &&
+            !(kind == CS_EDGE_EDGE && is_redundant(contact, &queue->batch, l))) {
             chunk->touches[kind].items[chunk->touches[kind].count++] = cs_touch_in(&queue->batch, l);
         }
     }

@@ -18,6 +18,7 @@ struct cs_packer {
     uint64_t in_use;
     int batch[OPEN], filled[OPEN];
     int next_to_close;
+    const cs_touch *(*members)[CS_BATCH]; /* by batch; NULL in an empty lane */
 };
 
 static uint64_t key_of(const int *slots, ptrdiff_t stride) {
@@ -45,25 +46,21 @@ static bool remember_impulses(cs_contact *contact) {
     }
     memset(packer->table, 0, (packer->mask + 1) * sizeof *packer->table);
     for (const cs_contact_batch *b = state->contacts; b < state->contacts + state->contact_batch_count; b++) {
-        for (int l = 0; l < CS_BATCH; l++) {
-            if (b->carried[0][l] != 0 || b->carried[1][l] != 0 || b->carried[2][l] != 0) {
-                const uint64_t key = key_of((const int *)b->slots + l, CS_BATCH);
-                *find(packer, key) = (memory){key, {b->carried[0][l], b->carried[1][l], b->carried[2][l]}};
-            }
+        for (unsigned lanes = contact->cpu->passes->find_loaded(b); lanes; lanes &= lanes - 1) {
+            const int l = __builtin_ctz(lanes);
+            const uint64_t key = key_of((const int *)b->slots + l, CS_BATCH);
+            *find(packer, key) = (memory){key, {b->carried[0][l], b->carried[1][l], b->carried[2][l]}};
         }
     }
     return true;
 }
 
-/* Empty lanes repeat the first one's slots, to which they add zero. */
-static void close_batch(cs_contact *contact, int open) {
-    struct cs_packer *packer = contact->packer;
-    cs_contact_batch *batch = &contact->state->contacts[packer->batch[open]];
+static void close_batch(struct cs_packer *packer, int open) {
     const uint64_t others = ~((uint64_t)1 << open);
-    for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        for (int l = 0; l < CS_BATCH; l++) {
-            batch->slots[k][l] = batch->slots[k][l < packer->filled[open] ? l : 0];
-            packer->open_at[batch->slots[k][l]] &= others;
+    for (int l = 0; l < packer->filled[open]; l++) {
+        const int *slots = packer->members[packer->batch[open]][l]->slots;
+        for (int k = 0; k < CS_CONTACT_NODES; k++) {
+            packer->open_at[slots[k]] &= others;
         }
     }
     packer->in_use &= others;
@@ -77,13 +74,13 @@ static int batch_with_room(cs_contact *contact, uint64_t taken) {
         return __builtin_ctzll(packer->in_use & ~taken);
     }
     if (!~packer->in_use) {
-        close_batch(contact, packer->next_to_close++ % OPEN);
+        close_batch(packer, packer->next_to_close++ % OPEN);
     }
-    if (!cs_reserve(contact->arena, state->contacts, state->contact_batch_count + 1)) {
+    if (!cs_reserve(contact->arena, packer->members, state->contact_batch_count + 1)) {
         return -1;
     }
     const int open = __builtin_ctzll(~packer->in_use);
-    memset(&state->contacts[state->contact_batch_count], 0, sizeof *state->contacts);
+    memset(packer->members[state->contact_batch_count], 0, sizeof *packer->members);
     packer->batch[open] = state->contact_batch_count++;
     packer->filled[open] = 0;
     packer->in_use |= (uint64_t)1 << open;
@@ -123,65 +120,76 @@ static void take_in_collider(const cs_contact *contact, const cs_touch *found, c
     }
 }
 
-/* The first substep takes the carried impulse as a force, as the later ones do. */
-static void carry_over(cs_contact *contact, const cs_touch *found, cs_contact_batch *batch, int l) {
-    cs_state *state = contact->state;
-    const memory *last = find(contact->packer, key_of(found->slots, 1));
-    if (last->key == 0) {
-        return;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        batch->carried[axis][l] = last->carried[axis];
-    }
+/* 1/kg; 0 for a touch that is too near a fixed node to be moved by the others. */
+static float mobility_of(const cs_record *offsets, const cs_touch *found) {
+    float mobility = 0, freest = 0;
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        const float scale = batch->weight[k][l] * (state->tick.over_h * state->tick.over_h);
-        cs_record *force = &state->nodes.force[found->slots[k]];
-        cs_quad_store(force, cs_quad_of(force) +
-                                 (cs_quad){last->carried[0], last->carried[1], last->carried[2], 0} * scale);
+        const float inverse_mass = offsets[found->slots[k]].w;
+        mobility += found->weight[k] * found->weight[k] * inverse_mass;
+        freest = inverse_mass > freest ? inverse_mass : freest;
     }
+    return mobility > 0.01f * freest ? mobility : 0;
 }
 
-static bool pack(cs_contact *contact, const cs_touch *found) {
+static bool choose_lane(cs_contact *contact, const cs_touch *found) {
     struct cs_packer *packer = contact->packer;
-    cs_state *state = contact->state;
-    float mobility = 0, freest = 0;
+    const cs_record *offsets = contact->state->nodes.offset;
+    if (mobility_of(offsets, found) == 0) {
+        return true;
+    }
     uint64_t taken = 0;
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        mobility += found->weight[k] * found->weight[k] * state->nodes.offset[found->slots[k]].w;
-        freest = (float)cs_max(freest, state->nodes.offset[found->slots[k]].w);
         taken |= packer->open_at[found->slots[k]];
-    }
-    if (!(mobility > 0.01f * freest)) { /* too near a fixed node to be moved by the others */
-        return true;
     }
     const int open = batch_with_room(contact, taken);
     if (open < 0) {
         return false;
     }
-    cs_contact_batch *batch = &state->contacts[packer->batch[open]];
-    const int l = packer->filled[open]++;
     for (int k = 0; k < CS_CONTACT_NODES; k++) {
-        const int slot = batch->slots[k][l] = found->slots[k];
+        packer->open_at[found->slots[k]] |= (uint64_t)(offsets[found->slots[k]].w > 0) << open;
+        contact->state->patches[contact->state->block_patch[found->slots[k] / CS_BATCH]].is_touched = true;
+    }
+    packer->members[packer->batch[open]][packer->filled[open]++] = found;
+    if (packer->filled[open] == CS_BATCH) {
+        close_batch(packer, open);
+    }
+    return true;
+}
+
+static void fill_lane(const cs_contact *contact, const cs_touch *found, cs_contact_batch *batch, int l) {
+    const cs_state *state = contact->state;
+    const memory *last = find(contact->packer, key_of(found->slots, 1));
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
         batch->weight[k][l] = found->weight[k];
-        packer->open_at[slot] |= (uint64_t)(state->nodes.offset[slot].w > 0) << open;
-        state->patches[state->block_patch[slot / CS_BATCH]].is_touched = true;
     }
     for (int axis = 0; axis < 3; axis++) {
         batch->normal[axis][l] = found->normal[axis];
+        batch->carried[axis][l] = last->carried[axis];
     }
     batch->anchored_gap[l] = found->anchored_gap;
-    batch->mass[l] = 1 / mobility;
+    batch->mass[l] = 1 / mobility_of(state->nodes.offset, found);
     const cs_body *first = &contact->bodies[cs_body_at(state, found->slots[0])],
                   *second = &contact->bodies[cs_body_at(state, found->slots[3])];
     set_material(first, second, batch, l);
     if (first->kind >= CS_BODY_SOLID || second->kind >= CS_BODY_SOLID) {
         take_in_collider(contact, found, batch, l);
     }
-    carry_over(contact, found, batch, l);
-    if (l == CS_BATCH - 1) {
-        close_batch(contact, open);
+}
+
+/* Empty lanes repeat the first one's slots, to which they add zero. */
+static void fill_batch(cs_contact *contact, cs_chunk *chunk, int index) {
+    (void)chunk;
+    const cs_touch *const *members = contact->packer->members[index];
+    cs_contact_batch *batch = &contact->state->contacts[index];
+    memset(batch, 0, sizeof *batch);
+    for (int l = 0; l < CS_BATCH; l++) {
+        for (int k = 0; k < CS_CONTACT_NODES; k++) {
+            batch->slots[k][l] = members[members[l] ? l : 0]->slots[k];
+        }
+        if (members[l]) {
+            fill_lane(contact, members[l], batch, l);
+        }
     }
-    return true;
 }
 
 bool cs_response_prepare(cs_contact *contact) {
@@ -202,15 +210,20 @@ bool cs_response_prepare(cs_contact *contact) {
     for (int i = 0; i < CS_CHUNKS * CS_PAIR_KINDS; i++) {
         cs_chunk *chunk = &contact->chunks[i % CS_CHUNKS];
         for (int t = 0; packed && t < chunk->touches[i / CS_CHUNKS].count; t++) {
-            packed = pack(contact, &chunk->touches[i / CS_CHUNKS].items[t]);
+            packed = choose_lane(contact, &chunk->touches[i / CS_CHUNKS].items[t]);
         }
         chunk->touches[i / CS_CHUNKS].count = 0;
     }
     while (packed && packer->in_use) {
-        close_batch(contact, __builtin_ctzll(packer->in_use));
+        close_batch(packer, __builtin_ctzll(packer->in_use));
     }
-    if (packed) {
-        packer->next_to_close = 0;
+    if (!packed || (state->contact_batch_count > 0 &&
+                    !cs_reserve(contact->arena, state->contacts, state->contact_batch_count))) {
+        state->contact_batch_count = 0;
+        return false;
     }
+    packer->next_to_close = 0;
+    packed = cs_contact_share(contact, state->contact_batch_count, fill_batch, NULL);
+    contact->cpu->passes->carry(state);
     return packed;
 }

@@ -115,6 +115,7 @@ static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster
                (size_t)counts[kind] * sizeof(cs_feature));
         cluster->first_feature[kind + 1] = cluster->first_feature[kind] + counts[kind];
     }
+    cs_choose_landmarks(contact, cluster);
     cluster->is_stale = false;
 }
 
@@ -144,10 +145,11 @@ static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     if (!cluster->has_moved) {
         return;
     }
+    const cs_paths paths = contact->paths;
     cs_bounds swept = cs_bounds_empty(), travel = swept;
     for (int i = 0; i < cluster->slot_count; i++) {
-        const cs_quad start = cs_path_start(&contact->paths, cluster->slots[i]),
-                      way = cs_path_travel(&contact->paths, cluster->slots[i]);
+        const cs_quad start = cs_path_start(&paths, cluster->slots[i]),
+                      way = cs_path_travel(&paths, cluster->slots[i]);
         swept = cs_bounds_join(swept, cs_bounds_between(start, start + way * CS_LOOK_AHEAD));
         travel = cs_bounds_join(travel, (cs_bounds){way, way});
     }

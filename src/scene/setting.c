@@ -22,7 +22,7 @@ static cs_status enter_key(cursor *at, const char *key, cs_error *error) {
     }
     *at = (cursor){field, at->value, at->value + field->offset, false};
     if (field->type == CS_FIELD_OPTIONAL) {
-        memcpy(&at->value, at->value, sizeof at->value);
+        memcpy(&at->value, at->value, sizeof(void *));
     }
     if (!at->value || !cs_field_applies(field, variant)) {
         return cs_refuse(error, "the scene has no \"%s\" there to change; give it a starting value", key);

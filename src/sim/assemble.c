@@ -28,6 +28,15 @@ typedef struct {
     int *pieces, *keys;
 } cutting_table;
 
+/* A file's own order is kept unless most of its vertices lie far from the one before. */
+static bool is_scattered(const cs_surface *s, const cs_cloth *cloth) {
+    int leaps = 0;
+    for (int v = cloth->vertices.first + 1; v < cloth->vertices.end && cloth->columns == 0; v++) {
+        leaps += cs_distance(s->rest[v], s->rest[v - 1]) > 4 * cloth->spacing;
+    }
+    return leaps > (cloth->vertices.end - cloth->vertices.first) / 2;
+}
+
 /* Each piece of a cloth with pressure has patches of its own. */
 static bool cut_cloth(cs_arena *scratch, cs_world *world, int index, cutting_table table) {
     cs_surface *s = &world->surface;
@@ -43,10 +52,14 @@ static bool cut_cloth(cs_arena *scratch, cs_world *world, int index, cutting_tab
                         : cloth->def->pressure    ? cs_sets_leader(table.pieces, first + i) - first
                                                   : 0;
     }
+    const bool needs_sorting = is_scattered(s, cloth);
     cs_buckets pieces;
     bool cut = cs_buckets_fill(scratch, table.keys, count, count, &pieces);
     for (int key = 0; cut && key < count; key++) {
         const int size = pieces.start[key + 1] - pieces.start[key], first_patch = world->state.patch_count;
+        if (size > 0 && needs_sorting) {
+            cs_sort_by_place(table.places, pieces.items + pieces.start[key], size);
+        }
         if (size > 0) {
             cut = cs_layout_add_patches(&world->state, index, pieces.items + pieces.start[key], size,
                                         table.places, s->slot_of + first) &&

@@ -1,13 +1,21 @@
 #include "sim/links.h"
 
+#include "base/order.h"
+
 typedef struct {
     cs_arena *arena;
     cs_surface *surface;
     const cs_cloth *cloth;
 } loom;
 
+/* A mesh's links that lie alike also point alike, so that they can form runs. */
 static void add_link(const loom *l, cs_link link) {
-    if (link.nodes[0] >= 0 && link.nodes[1] >= 0 && link.nodes[0] != link.nodes[1]) {
+    const int a = link.nodes[0], b = link.nodes[1];
+    if (a >= 0 && b >= 0 && a != b) {
+        const bool turns =
+            l->cloth->columns == 0 && cs_comes_before(l->surface->rest[b], l->surface->rest[a]);
+        link.nodes[0] = turns ? b : a;
+        link.nodes[1] = turns ? a : b;
         cs_append(l->arena, l->surface->links, link);
     }
 }

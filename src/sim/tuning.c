@@ -153,6 +153,7 @@ static void tune_cloth(cs_world *world, int index) {
         (cs_body){.kind = CS_BODY_CLOTH,
                   .radius = (float)cs_max(def->material.thickness / 2, 2.5 * CS_LEAST_GAP),
                   .skin = (float)(0.2 * world->surface.cloths[index].spacing),
+                  .rest_reach = (float)(0.7 * world->surface.cloths[index].spacing),
                   .friction = (float)def->material.friction,
                   .moves = true};
     if (c->slow_interval != before.slow_interval || cs_has_slow_forces(c) != cs_has_slow_forces(&before)) {

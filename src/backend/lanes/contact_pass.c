@@ -19,3 +19,25 @@ void ON_PATH(touch)(const cs_state *state, int substep) {
         }
     }
 }
+
+unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch) {
+    unsigned lanes = 0;
+    FOR_EACH_PART(at) {
+        lanes |= lane_mask_bits(lane_positive(sum_of_sizes(load_rows((const float *)batch->carried, at))))
+                 << at;
+    }
+    return lanes;
+}
+
+void ON_PATH(carry)(const cs_state *state) {
+    const cs_nodes nodes = state->nodes;
+    for (const cs_contact_batch *batch = state->contacts;
+         batch < state->contacts + state->contact_batch_count; batch++) {
+        for (int k = 0, count = ON_PATH(find_loaded)(batch) ? CS_CONTACT_NODES : 0; k < count; k++) {
+            FOR_EACH_PART(at) {
+                carry_as_force(&nodes, state->tick.over_h, batch, at, k,
+                               load_rows((const float *)batch->carried, at));
+            }
+        }
+    }
+}

@@ -17,6 +17,8 @@ const cs_passes ON_PATH(passes) = {.on_patch = {[CS_PASS_LOOK_AHEAD] = ON_PATH(l
                                                 [CS_PASS_PROJECT_STICKS] = ON_PATH(project_sticks),
                                                 [CS_PASS_FIND_OVERSTRAIN] = ON_PATH(find_overstrain)},
                                    .touch = ON_PATH(touch),
+                                   .carry = ON_PATH(carry),
+                                   .find_loaded = ON_PATH(find_loaded),
 
                                    .meet_boxes = ON_PATH(meet_boxes),
                                    .screen = ON_PATH(screen),

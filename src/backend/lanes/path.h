@@ -13,6 +13,8 @@ cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(sum_swelling), ON_PATH(ho
 cs_pass ON_PATH(settle), ON_PATH(resettle), ON_PATH(aim_tethers);
 cs_pass ON_PATH(place_bodies), ON_PATH(attract), ON_PATH(measure);
 void ON_PATH(touch)(const cs_state *state, int substep);
+void ON_PATH(carry)(const cs_state *state);
+unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch);
 cs_pass ON_PATH(find_depth);
 cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(certify);
 cs_box_pass ON_PATH(meet_boxes);

@@ -4,6 +4,17 @@
 
 #include "backend/lanes/access.h"
 
+CS_KERNEL lane sum_of_sizes(lane3 v) {
+    return lane_abs(v.x) + lane_abs(v.y) + lane_abs(v.z);
+}
+
+/* To each contact's node k, for the next substep. */
+CS_KERNEL void carry_as_force(const cs_nodes *nodes, float over_h, CS_GLOBAL const cs_contact_batch *batch,
+                              int at, int k, lane3 carried) {
+    add_to_nodes(nodes->force, (node_refs){-1, batch->slots[k]}, at,
+                 lane3_scale(carried, load_row(batch->weight[k], at) * (over_h * over_h)));
+}
+
 typedef struct {
     touch_impulses impulses;
     lane mobility[CS_CONTACT_NODES]; /* weight over mass */
@@ -27,10 +38,8 @@ CS_KERNEL bool respond(const cs_nodes *nodes, CS_GLOBAL cs_contact_batch *batch,
                      load_row(batch->mass, at), load_row(batch->friction, at),
                      load_row(batch->restitution, at)};
     out->impulses = touch_response(t, step, load_rows((CS_GLOBAL const float *)batch->carried, at), c);
-    const lane3 change = out->impulses.change, carried = out->impulses.carried;
-    store_rows((CS_GLOBAL float *)batch->carried, at, carried);
-    return any_lane(lane_positive((lane_abs(change.x) + lane_abs(change.y) + lane_abs(change.z)) +
-                                  (lane_abs(carried.x) + lane_abs(carried.y) + lane_abs(carried.z))));
+    store_rows((CS_GLOBAL float *)batch->carried, at, out->impulses.carried);
+    return any_lane(lane_positive(sum_of_sizes(out->impulses.change) + sum_of_sizes(out->impulses.carried)));
 }
 
 /* To each contact's node k. What is carried becomes a force in the next substep; after a tick's last, the
@@ -41,9 +50,7 @@ CS_KERNEL void deal_impulses(const cs_nodes *nodes, const cs_tick *tick,
     const node_refs refs = {-1, batch->slots[k]};
     add_to_nodes(nodes->step, refs, at, lane3_scale(work->impulses.change, work->mobility[k]));
     if (substep + 1 < tick->substeps) {
-        add_to_nodes(nodes->force, refs, at,
-                     lane3_scale(work->impulses.carried,
-                                 load_row(batch->weight[k], at) * (tick->over_h * tick->over_h)));
+        carry_as_force(nodes, tick->over_h, batch, at, k, work->impulses.carried);
     }
 }
 
