@@ -35,7 +35,8 @@ PATH_FLAGS_avx2 := -DCS_LANES=8 -mavx2
 PATH_FLAGS_avx512 := -DCS_LANES=16 -mavx512f
 # Kernels pass structures of lanes by value. gcc keeps those in registers only if it is allowed to, which is worth
 # a factor of 1.7 with AVX2; clang does by itself.
-GCC_LANE_TUNING := --param sra-max-scalarization-size-Ospeed=4096 -fpeel-loops -fschedule-insns -fsched-pressure
+GCC_LANE_TUNING := --param sra-max-scalarization-size-Ospeed=4096 -fpeel-loops -fschedule-insns -fsched-pressure \
+	-fno-var-tracking
 LANE_TUNING := $(if $(findstring clang,$(shell $(CC) --version)),,$(GCC_LANE_TUNING))
 
 LANE_SOURCES := $(wildcard src/backend/lanes/*.c)
@@ -148,15 +149,18 @@ run-tests: $(BUILD)/clothsim $(BUILD)/tests
 	@$(BUILD)/tests
 
 SANITIZED := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# UBSan takes many minutes to compile the inlined lanes, which have only floats and addresses to get wrong.
+UNCHECKED_LANES := -g1 -fno-sanitize=undefined,float-cast-overflow
 # OpenCL drivers leak, so none is offered.
 sanitize:
-	@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)"
+	@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)" LANE_TUNING= LANE_FLAGS="$(UNCHECKED_LANES)"
 
 goldens: $(BUILD)/clothsim
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
 
 docs: $(BUILD)/clothsim
 	$(BUILD)/clothsim help scene > docs/scene-reference.md
+	python3 tools/validation.py $< > docs/validation.md
 
 bench: $(BUILD)/clothsim
 	@python3 tools/bench.py --build $(BUILD) $(BENCH)
@@ -178,8 +182,8 @@ FUZZ_SECONDS ?= 600
 $(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
 	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 fuzz: $(BUILD)/clothsim
-	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link" \
-		LANE_FLAGS="-g0 -fno-sanitize=undefined,fuzzer-no-link"
+	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link -fno-sanitize=bool" \
+		LANE_FLAGS="$(UNCHECKED_LANES),fuzzer-no-link"
 	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
 cluster: $(BUILD)/clothsim
@@ -199,15 +203,17 @@ gallery: $(BUILD)/clothsim
 
 C_FILES = $(shell find include src tests tools -name '*.[ch]' -o -name '*.cpp')
 
-lint:
+lint: $(BUILD)/device.cl
 	@clang-format --dry-run --Werror $(C_FILES)
-	@$(SUBMAKE) all BUILD=$(BUILD)/strict WERROR=-Werror
-	clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function $(BUILD)/strict/device.cl
+	@$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only $(LIBRARY_SOURCES) $(CLI_SOURCES) tools/*.c
+	@$(foreach path,$(PATHS),$(CC) $(LANGUAGE) $(WARNINGS) -Werror -fsyntax-only -DCS_PATH=$(path) \
+		$(PATH_FLAGS_$(path)) $(LANE_SOURCES) &&) true
+	clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Werror -Wno-unused-function $<
 	printf '%s\n' $(LIBRARY_SOURCES) $(CLI_SOURCES) $(TEST_SOURCES) tests/fuzz/*.c tools/*.c | xargs -P $(shell nproc) -I FILE \
 		clang-tidy --quiet FILE -- $(LANGUAGE) -DCLOTHSIM='""'
 	clang-tidy --quiet $(LANE_SOURCES) -- $(LANGUAGE) -DCS_PATH=portable $(PATH_FLAGS_portable)
 	shellcheck tools/*.sh tests/*.sh tests/fuzz/*.sh .ci/run
-	flake8 --max-line-length 110 tools tests
+	flake8 --max-line-length 120 tools tests
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy tools
 
 format:

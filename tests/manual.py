@@ -57,6 +57,10 @@ class Manual(unittest.TestCase):
                 for link in re.findall(r"]\((?!http|#)([^)#]+)", page.read_text()):
                     self.assertTrue((page.parent / link).exists(), link)
 
+    def test_the_validation_page_is_current(self):
+        printed = subprocess.check_output([sys.executable, "tools/validation.py", BUILD / "clothsim"])
+        self.assertEqual(printed, Path("docs/validation.md").read_bytes(), "run make docs")
+
     def test_shipped_scenes_fit_the_schema(self):
         jsonschema.Draft7Validator.check_schema(SCHEMA)
         scenes = [path for path in Path("scenes").rglob("*.json") if path.parent.name != "sweeps"]

@@ -88,20 +88,26 @@ static bool has_device(void) {
 START_TEST(opencl_changes_no_byte) {
     if (has_device()) {
         const char *scene = busy_scene();
-        assert_same(metrics_after_frames(world_with(ON_DEVICE, scene)), metrics_after_frames(world_with(cs_options_default(), scene)));
+        assert_same(metrics_after_frames(world_with(ON_DEVICE, scene)),
+                    metrics_after_frames(world_with(cs_options_default(), scene)));
     }
 }
 END_TEST
 
-/* Without contact the host seldom sees the device's state, so each change between frames must find its way. */
+/* Without contact the host seldom sees the device's state, so each change between frames must find its way.
+ */
 static uint64_t hash_after_actions(cs_options options) {
     cs_error error;
     int hand;
     bool hit;
-    cs_world *world = world_with(options, json("{'solver': {'self_collision': false}, 'air': {'density': 0}, 'cloths': ["
-        "{'grid': {'resolution': 9}, 'pins': [{'select': {'side': 'top'}, 'motion': {'spin': {'rate': 90}}, 'until': 0.09}]},"
-        "{'grid': {'resolution': 9}, 'transform': {'translate': [2, 0, 0]}, 'sticks': {'tethers': true}, 'pins': ["
-        "{'select': {'side': 'left'}, 'weight': 0.5}, {'select': {'vertices': [8]}, 'motion': {'spin': {'rate': 50}}}]}]}"));
+    cs_world *world =
+        world_with(options, json("{'solver': {'self_collision': false}, 'air': {'density': 0}, 'cloths': ["
+                                 "{'grid': {'resolution': 9}, 'pins': [{'select': {'side': 'top'}, 'motion': "
+                                 "{'spin': {'rate': 90}}, 'until': 0.09}]},"
+                                 "{'grid': {'resolution': 9}, 'transform': {'translate': [2, 0, 0]}, "
+                                 "'sticks': {'tethers': true}, 'pins': ["
+                                 "{'select': {'side': 'left'}, 'weight': 0.5}, {'select': {'vertices': [8]}, "
+                                 "'motion': {'spin': {'rate': 50}}}]}]}"));
     step_frames(world, 1);
     assert_ok(cs_world_grab(world, (cs_ray){{0.2, -0.3, 1}, {0, 0, -1}}, 0.1, 3, &hand, &error));
     assert_ok(cs_world_move_grab(world, hand, (const double[]){0, 0, 0.1}, &error));
@@ -110,7 +116,8 @@ static uint64_t hash_after_actions(cs_options options) {
     assert_ok(cs_world_set(world, "cloths.0.material.stretch", (const double[]){9000}, 1, 0, &error));
     assert_ok(cs_world_release_grab(world, hand, &error));
     step_frames(world, 1);
-    assert_ok(cs_world_cut(world, (cs_ray){{-1, 0, 1}, {0, 0, -1}}, &(cs_ray){{2, 0.1, 1}, {0, 0, -1}}, 0, &hit, &error));
+    assert_ok(cs_world_cut(world, (cs_ray){{-1, 0, 1}, {0, 0, -1}}, &(cs_ray){{2, 0.1, 1}, {0, 0, -1}}, 0,
+                           &hit, &error));
     assert_ok(cs_world_ignite(world, (cs_ray){{0, 0.3, 1}, {0, 0, -1}}, 0.1, &hit, &error));
     step_frames(world, 2);
     return metrics_after_frames(world).hash;
@@ -123,11 +130,15 @@ END_TEST
 
 START_TEST(a_frame_without_contact_has_one_download) {
     if (has_device()) {
-        cs_world *world = world_with(ON_DEVICE, json("{'solver': {'self_collision': false}, 'colliders': [{'type': 'plane', 'point': [0, -0.5, 0]}],"
-            "'wind': [{'velocity': [0, 0, 2]}], 'cloths': [{'grid': {'resolution': 32}, 'pins': [{'select': {'side': 'top'}, 'motion': {'spin': {'rate': 90}}}]}]}"));
+        cs_world *world = world_with(
+            ON_DEVICE, json("{'solver': {'self_collision': false}, 'colliders': [{'type': 'plane', 'point': "
+                            "[0, -0.5, 0]}],"
+                            "'wind': [{'velocity': [0, 0, 2]}], 'cloths': [{'grid': {'resolution': 32}, "
+                            "'pins': [{'select': {'side': 'top'}, 'motion': {'spin': {'rate': 90}}}]}]}"));
         const cs_frame *frame = step_frames(world, 2);
         ck_assert_double_eq(frame->timing.downloads, 1);
-        ck_assert_double_eq(frame->timing.download_bytes, 32 * frame->vertex_count); /* an offset and a step */
+        ck_assert_double_eq(frame->timing.download_bytes,
+                            32 * frame->vertex_count); /* an offset and a step */
         ck_assert_double_lt(frame->timing.launches, 2 * frame->metrics.substeps + 150);
         cs_world_destroy(world);
     }
@@ -262,4 +273,6 @@ END_TEST
 SUITE(same_bytes, threads_and_simd_change_no_byte, the_callers_rounding_mode_changes_no_byte_and_is_kept,
       a_scalar_gather_by_vertex_gives_the_same_bytes, no_two_patches_touch_one_node_in_one_stage)
 
-SUITE(opencl, opencl_changes_no_byte, a_programs_actions_reach_the_device, a_frame_without_contact_has_one_download, a_checkpoint_moves_between_back_ends, a_device_that_is_missing_or_inexact_is_refused)
+SUITE(opencl, opencl_changes_no_byte, a_programs_actions_reach_the_device,
+      a_frame_without_contact_has_one_download, a_checkpoint_moves_between_back_ends,
+      a_device_that_is_missing_or_inexact_is_refused)

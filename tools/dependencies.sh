@@ -54,6 +54,7 @@ find_missing() {
         need python3-numpy "$python" -c "import numpy"
         need python3-pil "$python" -c "import PIL"
         need python3-jsonschema "$python" -c "import jsonschema"
+        need parallel command -v parallel
         ;;
     interop)
         need python3-meshio "$python" -c "import meshio"

@@ -6,26 +6,28 @@ from pathlib import Path
 
 from PIL import Image
 
-FRAMES = {"drape": 100, "banner": 150, "flag": 120, "wring": 150, "skirt": 150, "tear": 70,
-          "tablecloth": 70, "hula": 200, "trampoline": 60}
+# Each scene's frame, and the field of view that fills a tile with it.
+SHOTS = {"drape": (100, 17), "banner": (150, 33), "flag": (120, 27), "wring": (130, 30), "skirt": (150, 24),
+         "tear": (70, 31), "tablecloth": (70, 30), "hula": (200, 24), "trampoline": (60, 27)}
 COLUMNS, WIDTH, HEIGHT, GAP = 3, 720, 480, 8
 
 
-def draw(build: Path, name: str, frame: int) -> Image.Image:
+def draw(build: Path, name: str, frame: int, fov: int) -> Image.Image:
     folder = build / "gallery" / name
     subprocess.run([build / "clothsim", "run", f"scenes/{name}.json", "-o", folder, "--frames", str(frame),
                     "--set", f'output={{"formats": ["png"], "every": {frame}}}',
-                    "--set", f"render.size=[{WIDTH}, {HEIGHT}]", "--set", "render.samples=16", "--quiet"],
+                    "--set", f"render.size=[{WIDTH}, {HEIGHT}]", "--set", "render.samples=16",
+                    "--set", f"camera.fov={fov}", "--quiet"],
                    check=True)
     return Image.open(folder / f"png/frame_{frame:04}.png")
 
 
 def main() -> None:
-    rows = len(FRAMES) // COLUMNS
+    rows = len(SHOTS) // COLUMNS
     sheet = Image.new("RGB", (COLUMNS * (WIDTH + GAP) - GAP, rows * (HEIGHT + GAP) - GAP), "white")
-    for place, (name, frame) in enumerate(FRAMES.items()):
+    for place, (name, shot) in enumerate(SHOTS.items()):
         corner = (place % COLUMNS * (WIDTH + GAP), place // COLUMNS * (HEIGHT + GAP))
-        sheet.paste(draw(Path(sys.argv[1]), name, frame), corner)
+        sheet.paste(draw(Path(sys.argv[1]), name, *shot), corner)
     sheet.save("docs/gallery.jpg", quality=90, subsampling=0)
 
 

@@ -12,7 +12,7 @@ typedef struct {
     int *first_patch; /* of each worker, and one past the last */
 } cs_cpu;
 
-/* The state must have its patches and elements. */
+/* The state must have its patches. */
 cs_status cs_cpu_start(cs_cpu *cpu, cs_state *state, cs_options options, cs_error *error);
 
 /* Once the nodes are placed: has the elements take the present shape as the previous one, so that damping

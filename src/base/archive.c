@@ -45,7 +45,8 @@ cs_status cs_archive_open(cs_bytes file, const char *kind, int version, cs_archi
         return cs_refuse(error, "is in format %d, and clothsim %s reads format %d", found.version, CS_VERSION,
                          version);
     }
-    *out = (cs_archive){.unread = {file.data + sizeof found, file.size - sizeof found - sizeof checksum}};
+    *out = (cs_archive){.unread = {file.data + sizeof found, file.size - sizeof found - sizeof checksum},
+                        .size = file.size};
     return CS_OK;
 }
 
@@ -101,7 +102,10 @@ void cs_archive_allocation(cs_archive *archive, cs_arena *arena, void *address) 
     if (archive->out || capacity == 0) {
         return;
     }
-    archive->failed |= stored.size > capacity || !cs_arena_reserve(arena, address, (ptrdiff_t)capacity, 1);
+    /* Only arrays of zeros are longer than the file, and never by this much. */
+    archive->failed |= archive->failed || stored.size > capacity ||
+                       capacity > cs_arena_capacity(bytes) + 64 * archive->size ||
+                       !cs_arena_reserve(arena, address, (ptrdiff_t)capacity, 1);
     if (!archive->failed) {
         memcpy(&bytes, address, sizeof bytes);
         memset(bytes, 0, in_use);
@@ -116,4 +120,12 @@ void cs_archive_length(cs_archive *archive, cs_arena *arena, void *items_address
         archive->failed = true;
         *count = 0;
     }
+}
+
+bool cs_archive_indices(cs_archive *archive, const int *first, ptrdiff_t count, int stride, int low,
+                        int end) {
+    for (ptrdiff_t i = 0; i < count && !archive->failed; i++) {
+        cs_archive_within(archive, first[i * stride], low, end);
+    }
+    return !archive->failed;
 }

@@ -12,6 +12,7 @@
 typedef struct {
     cs_buffer *out; /* NULL while reading */
     cs_bytes unread;
+    size_t size; /* of the file that is read */
     bool failed; /* to read; all that follows reads as zeros */
 } cs_archive;
 
@@ -30,7 +31,25 @@ void cs_archive_allocation(cs_archive *archive, cs_arena *arena, void *address);
 #define cs_archive_array(archive, arena, array) cs_archive_allocation((archive), (arena), &(array))
 
 #define cs_archive_list(archive, arena, list)                                                                \
-    (cs_archive_value((archive), (list).count), cs_archive_array((archive), (arena), (list).items))
+    (cs_archive_value((archive), (list).count), cs_archive_array((archive), (arena), (list).items),          \
+     cs_archive_holds((archive), (list).items, (list).count))
+
+/* What is read is checked before it is used as a count or an index. Each of these fails the archive unless it
+ * is true, and returns whether all is well so far. */
+static inline bool cs_archive_expect(cs_archive *archive, bool is_true) {
+    archive->failed |= !is_true;
+    return !archive->failed;
+}
+#define cs_archive_within(archive, value, low, end)                                                          \
+    cs_archive_expect((archive), (value) >= (low) && (value) < (end))
+#define cs_archive_holds(archive, array, count)                                                              \
+    cs_archive_expect((archive),                                                                             \
+                      (count) >= 0 && (size_t)(count) <= cs_arena_capacity(array) / sizeof *(array))
+/* So many ints, `stride` apart, are from `low` up to `end`. */
+bool cs_archive_indices(cs_archive *archive, const int *first, ptrdiff_t count, int stride, int low, int end);
+#define cs_archive_cites(archive, array, count, low, end)                                                    \
+    (cs_archive_holds((archive), (array), (count)),                                                          \
+     cs_archive_indices((archive), (array), (count), 1, (low), (end)))
 
 /* Only makes room in a list, for items that hold pointers. It is left empty on failure. */
 void cs_archive_length(cs_archive *archive, cs_arena *arena, void *items_address, int *count, size_t size);

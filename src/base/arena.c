@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { CACHE_LINE = 64 };
 
@@ -14,6 +15,14 @@ typedef struct cs_arena_block {
     size_t capacity; /* bytes */
 } block;
 
+/* Faulting a large array in by small pages costs more than filling it. It is only advice, and may fail. */
+static void ask_for_huge_pages(char *bytes, size_t size) {
+    const size_t huge = 2 << 20, skipped = -(uintptr_t)bytes % huge;
+    if (size >= 4 * huge) {
+        madvise(bytes + skipped, (size - skipped) / huge * huge, MADV_HUGEPAGE);
+    }
+}
+
 void *cs_arena_allocate(cs_arena *arena, ptrdiff_t count, size_t size) {
     const size_t overhead = sizeof(block) + CACHE_LINE;
     const bool possible = count >= 0 && (size_t)count <= (PTRDIFF_MAX - overhead) / size;
@@ -23,6 +32,7 @@ void *cs_arena_allocate(cs_arena *arena, ptrdiff_t count, size_t size) {
         arena->failed = true;
         return NULL;
     }
+    ask_for_huge_pages(allocation, (size_t)count * size);
     char *bytes = allocation + overhead - (uintptr_t)(allocation + overhead) % CACHE_LINE;
     block *added = (block *)(void *)bytes - 1;
     *added = (block){.older = arena->newest, .allocation = allocation, .capacity = (size_t)count * size};

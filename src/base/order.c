@@ -87,11 +87,11 @@ int cs_bisect(const cs_bisector *b, int *items, int count) {
     const double median = cs_median(b->values, count);
     int below = 0, above = 0;
     for (int i = 0; i < count; i++) {
-        if (cs_axis(b->place_of[items[i]], axis) < median) {
-            items[below++] = items[i];
-        } else {
-            b->spare[above++] = items[i];
-        }
+        const int item = items[i];
+        const bool is_below = cs_axis(b->place_of[item], axis) < median;
+        items[below] = b->spare[above] = item;
+        below += is_below;
+        above += !is_below;
     }
     memcpy(items + below, b->spare, (size_t)above * sizeof *items);
     return below >= count / 4 ? below : count / 2;

@@ -35,12 +35,22 @@ bool cs_lines_next(cs_lines *lines) {
     return true;
 }
 
+static bool is_blank(char letter) {
+    return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
+}
+
 char *cs_lines_word(cs_lines *lines) {
-    char *word = lines->rest_of_line + strspn(lines->rest_of_line, " \t\f\v");
+    char *word = lines->rest_of_line;
+    while (is_blank(*word)) {
+        word++;
+    }
     if (*word == '\0' || *word == '#') {
         return NULL;
     }
-    char *end = word + strcspn(word, " \t\f\v");
+    char *end = word;
+    while (*end && !is_blank(*end)) {
+        end++;
+    }
     lines->rest_of_line = end + (*end != '\0');
     *end = '\0';
     return word;

@@ -73,14 +73,14 @@ typedef struct {
     cs_bounds swept;  /* its paths, and how near anything may come to them */
     cs_bounds travel; /* of its nodes in the tick */
     int landmarks[3]; /* slots that are far apart */
-    int body, version;
+    int version;
     bool is_stale;  /* its facets have changed since its features were listed */
     bool has_moved; /* since it was last searched and certified */
-    int facet_count, facets[CS_CLUSTER_FACETS];
     int slot_count, slots[CS_CLUSTER_CORNERS];
     int first_feature[CS_FEATURE_KINDS + 1];
     cs_feature *features;
     cs_neighbours neighbours;
+    int body, facet_count, facets[CS_CLUSTER_FACETS]; /* these never change */
 } cs_cluster;
 
 typedef struct {

@@ -97,8 +97,7 @@ static bool lay_out(cs_world *world) {
     for (int c = 0; laid && c < cloths; c++) {
         laid = prepare_cloth(world, c);
     }
-    return laid && cs_obstacles_start(world) && cut_patches(world) && cs_elements_create(world) &&
-           cs_winds_start(world);
+    return laid && cs_obstacles_start(world) && cut_patches(world) && cs_winds_start(world);
 }
 
 static void place_nodes(cs_world *world) {
@@ -174,8 +173,9 @@ cs_status cs_world_assemble(cs_world *world, cs_options options, cs_error *error
         return cs_out_of_memory(error);
     }
     CS_TRY(cs_cpu_start(&world->cpu, &world->state, options, error));
-    CS_TRY(cs_contact_start(&world->contact, &world->cpu) ? cs_clock_plan(world, error)
-                                                          : cs_out_of_memory(error));
+    CS_TRY(cs_elements_create(world) && cs_contact_start(&world->contact, &world->cpu)
+               ? cs_clock_plan(world, error)
+               : cs_out_of_memory(error));
     place_nodes(world);
     cs_tethers_start(world);
     cs_pressure_start(world);

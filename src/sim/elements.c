@@ -130,16 +130,26 @@ static void fill_link(cs_world *world, int index) {
     }
 }
 
+enum { FILLED_AT_ONCE = 1 << 14 };
+
+static void fill_triangles(void *context, int item, int worker) {
+    (void)worker;
+    cs_world *world = context;
+    const cs_surface *s = &world->surface;
+    for (int t = item * FILLED_AT_ONCE; t < cs_min_int((item + 1) * FILLED_AT_ONCE, s->triangle_count); t++) {
+        if (cs_takes_part(s, t)) {
+            fill_triangle(world, cs_cloth_at(s, s->corner_nodes[3 * t]), t);
+        }
+    }
+}
+
 bool cs_elements_create(cs_world *world) {
     const cs_surface *s = &world->surface;
     cs_arena scratch = {0};
     const bool laid = lay_out(&scratch, world);
     cs_arena_release(&scratch);
-    for (int t = 0; laid && t < s->triangle_count; t++) {
-        if (cs_takes_part(s, t)) {
-            fill_triangle(world, cs_cloth_at(s, s->corner_nodes[3 * t]), t);
-        }
-    }
+    cs_pool_share(world->cpu.pool, laid ? (s->triangle_count + FILLED_AT_ONCE - 1) / FILLED_AT_ONCE : 0,
+                  fill_triangles, world);
     for (int link = 0; laid && link < s->links.count; link++) {
         fill_link(world, link);
     }

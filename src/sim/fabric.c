@@ -8,16 +8,14 @@ static cs_vec3 corner_at(const cs_surface *s, int corner) {
 }
 
 /* The edge that faces a corner, in the direction of the winding. */
-static cs_vec3 edge_facing(const cs_surface *s, int corner) {
+static inline cs_vec3 edge_facing(const cs_surface *s, int corner) {
     return cs_sub(corner_at(s, cs_previous_corner(corner)), corner_at(s, cs_next_corner(corner)));
 }
 
 static int corner_facing_longest_edge(const cs_surface *s, int triangle) {
-    int best = 3 * triangle;
-    for (int c = best + 1; c < 3 * triangle + 3; c++) {
-        best = s->edge_length[c] > s->edge_length[best] ? c : best;
-    }
-    return best;
+    const float *edges = &s->edge_length[3 * triangle];
+    const int of_two = edges[1] > edges[0];
+    return 3 * triangle + (edges[2] > edges[of_two] ? 2 : of_two);
 }
 
 /* ---- Membrane ---- */
@@ -143,13 +141,13 @@ static double share_of_hinge(const cs_surface *s, int triangle, int neighbour) {
     return weakening * s->area[triangle] / (s->area[triangle] + s->area[neighbour]);
 }
 
-static void set_levers(const cs_surface *s, int corner, cs_bending_rest *rest) {
+static void set_levers(const cs_surface *s, int corner, cs_vec3 edge, cs_bending_rest *rest) {
     const int i = corner % 3;
-    const cs_vec3 edge = edge_facing(s, corner), from = corner_at(s, cs_next_corner(corner));
-    const double squared = cs_dot(edge, edge), length = sqrt(squared);
+    const cs_vec3 from = corner_at(s, cs_next_corner(corner));
+    const double squared = cs_dot(edge, edge), over_squared = 1 / squared, length = sqrt(squared);
     const double at_corner = length / (2 * rest->area[3]), at_wing = length / (2 * rest->area[i]);
-    const double corner_foot = cs_dot(cs_sub(corner_at(s, corner), from), edge) / squared;
-    const double wing_foot = cs_dot(cs_sub(corner_at(s, rest->wings[i]), from), edge) / squared;
+    const double corner_foot = cs_dot(cs_sub(corner_at(s, corner), from), edge) * over_squared;
+    const double wing_foot = cs_dot(cs_sub(corner_at(s, rest->wings[i]), from), edge) * over_squared;
     rest->lever[i][i] = at_corner;
     rest->lever[i][3 + i] = at_wing;
     rest->lever[i][(i + 1) % 3] = fabs(1 - corner_foot) * at_corner + fabs(1 - wing_foot) * at_wing;
@@ -161,7 +159,7 @@ static void set_levers(const cs_surface *s, int corner, cs_bending_rest *rest) {
  *     S = sum a_i (l_i / A) t_i t_i^T,   so   A |S|^2 = sum a_i a_j (e_i . e_j)^2 / (A l_i l_j),
  *
  * with e_i the edge, l_i its length and t_i its unit normal in the plane. */
-cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle) {
+cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle, bool with_levers) {
     cs_bending_rest rest = {.area[3] = surface->area[triangle]};
     double share[3] = {0, 0, 0};
     cs_vec3 edges[3];
@@ -173,16 +171,19 @@ cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle) {
             const int neighbour = rest.wings[i] / 3;
             rest.area[i] = surface->area[neighbour];
             share[i] = share_of_hinge(surface, triangle, neighbour);
-            set_levers(surface, corner, &rest);
+            if (with_levers) {
+                set_levers(surface, corner, edges[i], &rest);
+            }
         }
     }
     if (share[0] + share[1] + share[2] == 0) {
         return rest;
     }
+    const double lengths[3] = {cs_length(edges[0]), cs_length(edges[1]), cs_length(edges[2])};
     for (int i = 0; i < 3; i++) {
-        for (int j = 0; j < 3; j++) {
+        for (int j = 0; j <= i; j++) {
             const double along = cs_dot(edges[i], edges[j]);
-            rest.q[i][j] = along * along / (rest.area[3] * cs_length(edges[i]) * cs_length(edges[j]));
+            rest.q[i][j] = rest.q[j][i] = along * along / (rest.area[3] * lengths[i] * lengths[j]);
         }
     }
     for (int i = 0; i < 3; i++) {
@@ -229,7 +230,7 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
     if (!batch) {
         return;
     }
-    const cs_bending_rest rest = cs_bending_rest_of(s, triangle);
+    const cs_bending_rest rest = cs_bending_rest_of(s, triangle, false);
     for (int i = 0; i < 3; i++) {
         batch->own[i][l] = (float)(strength * rest.q[i][i]);
         batch->coupled[i][l] = (float)(strength * rest.q[(i + 1) % 3][(i + 2) % 3]);

@@ -25,7 +25,7 @@ double cs_fabric_sliver_limit(const cs_surface *surface, const cs_cloth *cloth);
 
 /* These take a triangle that is not collapsed. */
 cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle);
-cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle);
+cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle, bool with_levers);
 
 /* The corner across the edge that faces a corner, if that edge is a hinge; else the corner itself. */
 int cs_fabric_wing(const cs_surface *surface, int corner);

@@ -147,14 +147,23 @@ static void measure_with_kernels(cs_world *world, cs_metrics *metrics) {
     metrics->elastic_energy = cs_min(energy, 1e38); /* floats overflow a frame before the positions do */
 }
 
+/* Before the first tick they have just been found, for the pardons. */
+static int count_crossings(cs_world *world) {
+    cs_contact *contact = &world->contact;
+    if (contact->self_collision && !contact->has_ticked && contact->pardons.crossings.count == 0) {
+        return 0;
+    }
+    return contact->self_collision && cs_find_crossings(contact, false, &world->snapshot.crossings)
+               ? world->snapshot.crossings.count
+               : -1;
+}
+
 void cs_metrics_measure(cs_world *world) {
     cs_metrics *metrics = &world->snapshot.frame.metrics;
     measure_motion(world, metrics);
     measure_strain(world, metrics);
     measure_with_kernels(world, metrics);
-    const bool has_counted = world->contact.self_collision &&
-                             cs_find_crossings(&world->contact, false, &world->snapshot.crossings);
-    metrics->crossings = has_counted ? world->snapshot.crossings.count : -1;
+    metrics->crossings = count_crossings(world);
     metrics->volume = enclosed_volume(world);
     metrics->substeps = world->clock.substeps;
 }

@@ -32,13 +32,14 @@ static void archive_ramp(cs_archive *a, cs_settings settings, cs_ramp *ramp) {
     skipped = a->out ? (int)((char *)ramp->setting.first - (char *)settings.items[index].first) : 0;
     cs_archive_value(a, index);
     cs_archive_value(a, skipped);
-    a->failed |= index < 0 || index >= settings.count;
-    if (!a->failed) {
+    if (cs_archive_within(a, index, 0, settings.count) &&
+        cs_archive_within(a, skipped, 0, settings.items[index].count * (int)sizeof(double))) {
         ramp->setting.field = settings.items[index].field;
         ramp->setting.owner = settings.items[index].owner;
         ramp->setting.first = (char *)settings.items[index].first + skipped;
     }
     cs_archive_bytes(a, &ramp->setting.count, sizeof *ramp - offsetof(cs_ramp, setting.count));
+    cs_archive_within(a, ramp->part, 0, CS_COUNT(ramp->setting.to));
 }
 
 static void archive_timeline(cs_archive *a, cs_world *world) {
@@ -57,6 +58,7 @@ static void archive_timeline(cs_archive *a, cs_world *world) {
     world->arena.failed |= scratch.failed;
     cs_arena_release(&scratch);
     cs_archive_value(a, timeline->next);
+    cs_archive_within(a, timeline->next, 0, timeline->events.count + 1);
     cs_archive_value(a, timeline->has_used_camera);
     cs_archive_value(a, timeline->calm_since);
     cs_archive_value(a, timeline->is_at_rest);
@@ -77,15 +79,40 @@ static void archive_surface(cs_archive *a, cs_arena *arena, cs_surface *s) {
         cs_archive_value(a, s->cloths[c].is_divisible);
     }
     cs_archive_value(a, s->vertex_count);
+    cs_archive_within(a, s->vertex_count, s->input_count, INT32_MAX / 4);
     cs_archive_list(a, arena, s->links);
     cs_archive_list(a, arena, s->ties);
     cs_archive_value(a, s->changes);
 }
 
+/* Once the state has been read too. */
+static void check_surface(cs_archive *a, const cs_surface *s, int slots) {
+    const int count = s->vertex_count, corners = 3 * s->triangle_count;
+    cs_archive_holds(a, s->rest, count);
+    cs_archive_holds(a, s->mass, count);
+    cs_archive_holds(a, s->condition, count);
+    cs_archive_cites(a, s->cloth_of, count, 0, s->cloth_count);
+    cs_archive_cites(a, s->source, count, 0, s->input_count);
+    cs_archive_cites(a, s->parent, count > s->input_count ? count : 0, 0, count);
+    cs_archive_cites(a, s->node_of, count, -1, count);
+    cs_archive_cites(a, s->slot_of, count, 0, slots);
+    cs_archive_cites(a, s->node_at, slots, 0, cs_max_int(count, 1));
+    cs_archive_cites(a, s->fans.first, count, -1, corners);
+    cs_archive_cites(a, s->fans.next, corners, -1, corners);
+    cs_archive_cites(a, s->corner_vertices, corners, 0, count);
+    cs_archive_cites(a, s->corner_nodes, corners, 0, count);
+    cs_archive_cites(a, s->around, corners, -1, corners);
+    cs_archive_cites(a, s->link_at, s->link_at ? corners : 0, -1, s->links.count);
+    cs_archive_cites(a, s->first_tie, s->first_tie ? s->input_count : 0, -1, s->ties.count);
+    for (int i = 0; !a->failed && i < s->links.count; i++) {
+        cs_archive_indices(a, s->links.items[i].nodes, 2, 1, -1, count);
+    }
+}
+
 /* A pin's perches lie in one array, which starts at its first grip's. */
-static void archive_grips(cs_archive *a, cs_arena *arena, cs_grips *grips) {
+static void archive_grips(cs_archive *a, cs_world *world, cs_grips *grips) {
     const cs_perch *perches = grips->count > 0 ? grips->items[0].perch : NULL;
-    cs_archive_room(a, arena, *grips);
+    cs_archive_room(a, &world->arena, *grips);
     for (int i = 0; i < grips->count; i++) {
         cs_grip *grip = &grips->items[i];
         int perch = perches && a->out ? (int)(grip->perch - perches) : 0;
@@ -93,24 +120,31 @@ static void archive_grips(cs_archive *a, cs_arena *arena, cs_grips *grips) {
         cs_archive_value(a, grip->weight);
         cs_archive_value(a, grip->home);
         cs_archive_value(a, perch);
-        grip->perch = perches ? perches + perch : NULL;
+        cs_archive_within(a, grip->node, 0, world->surface.vertex_count);
+        grip->perch = perches && cs_archive_holds(a, perches, perch + (int64_t)1) && perch >= 0
+                          ? perches + perch
+                          : NULL;
     }
 }
 
 static void archive_holds(cs_archive *a, cs_world *world) {
     cs_holds *holds = &world->holds;
     for (int i = 0; i < holds->pins.count; i++) {
-        archive_grips(a, &world->arena, &holds->pins.items[i].grips);
+        archive_grips(a, world, &holds->pins.items[i].grips);
         cs_archive_value(a, holds->pins.items[i].has_let_go);
     }
     cs_archive_room(a, &world->arena, holds->grabs);
     for (int i = 0; i < holds->grabs.count; i++) {
         cs_grab *grab = &holds->grabs.items[i];
-        archive_grips(a, &world->arena, &grab->grips);
+        archive_grips(a, world, &grab->grips);
         cs_archive_bytes(a, &grab->middle, sizeof *grab - offsetof(cs_grab, middle));
-        grab->motion = grab->event >= 0 && !a->failed ? world->def->events.items[grab->event].motion : NULL;
+        const bool is_scripted = grab->event != -1 &&
+                                 cs_archive_within(a, grab->event, 0, world->def->events.count) &&
+                                 cs_archive_expect(a, world->snapshot.hand_of[grab->event] >= 0);
+        grab->motion = is_scripted ? world->def->events.items[grab->event].motion : NULL;
     }
     cs_archive_list(a, &world->arena, holds->active_grabs);
+    cs_archive_indices(a, holds->active_grabs.items, holds->active_grabs.count, 1, 0, holds->grabs.count);
     cs_archive_value(a, holds->goals_are_stale);
     cs_archive_array(a, &world->arena, world->tethers.ways);
     cs_archive_list(a, &world->arena, world->tethers.changed);
@@ -128,6 +162,7 @@ static void archive_harm(cs_archive *a, cs_world *world) {
     }
     cs_archive_value(a, world->fire.due.count);
     cs_archive_array(a, arena, world->fire.due.entries);
+    cs_archive_holds(a, world->fire.due.entries, world->fire.due.count);
     for (int i = 0; i < world->state.chamber_count; i++) {
         cs_archive_value(a, world->vessels[i].is_open);
     }
@@ -155,7 +190,10 @@ cs_status cs_world_archive(cs_world *world, cs_archive *a, cs_error *error) {
     cs_archive_array(a, arena, world->eddies);
     cs_archive_value(a, world->touching);
     cs_state_archive(&world->state, a);
-    cs_contact_archive(&world->contact, a);
+    if (!a->failed) {
+        check_surface(a, &world->surface, world->state.block_count * CS_BATCH);
+        cs_contact_archive(&world->contact, a);
+    }
     if (arena->failed || (a->out ? a->out->arena->failed : !a->failed && !cs_snapshot_make_room(world))) {
         return cs_out_of_memory(error);
     }

@@ -84,7 +84,7 @@ static void add_long_springs(const bounder *b) {
 }
 
 static void add_bending_rows(const bounder *b, int triangle) {
-    const cs_bending_rest rest = cs_bending_rest_of(b->surface, triangle);
+    const cs_bending_rest rest = cs_bending_rest_of(b->surface, triangle, true);
     double reach[3] = {0, 0, 0};
     for (int i = 0; i < 3; i++) {
         for (int point = 0; point < 6; point++) {

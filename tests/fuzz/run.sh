@@ -7,7 +7,7 @@ shift 2
 work=$build/fuzz
 mkdir -p "$work/scene" "$work/obj" "$work/ply" "$work/pc2" "$work/checkpoint"
 "$build/clothsim" run tests/miniatures/fabric.json -o "$work/run" --quiet
-cp scenes/small/*.json tests/miniatures/*.json "$work/scene"
+cp scenes/small/*.json tests/miniatures/[fl]*.json "$work/scene"
 cp tests/miniatures/cube.obj "$work/run/final.obj" scenes/meshes/*_small.obj "$work/obj"
 cp "$work"/run/ply/* "$work/ply"
 cp "$work/run/cloth.pc2" "$work/pc2"

@@ -1,0 +1,104 @@
+#!/usr/bin/env python3
+"""Prints docs/validation.md, by running a scene for each law. Usage: validation.py PROGRAM"""
+import csv
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, Iterator
+
+G, DENSITY, STRETCH = 9.81, 0.2, 200
+BALL = str(Path(__file__).resolve().parent.parent / "scenes/meshes/ball.obj")
+Row = tuple[str, str, float, float]  # what is measured, its formula, the right value and ours
+
+HEAD = """# Validation
+
+Each row is a scene in `tools/validation.py`, run with `auto` substeps; `make docs` writes this page from them.
+Unless a row says otherwise, the cloth has ρ = 0.2 kg/m² and K = 200 N/m, and is in a vacuum. The tests in `tests/`
+hold more laws to a tolerance: momentum, energy, the capstan, irregular meshes and rates of tearing.
+
+| law | formula | right | ours | error |
+|---|---|---|---|---|"""
+
+
+def run(column: str, frames: int, *cloths: dict[str, Any], probe: Any = None, **rest: Any) -> list[float]:
+    """A column of metrics.csv, or with a probe, of probes.csv."""
+    scene = {"frames": frames, "air": {"density": 0}, "cloths": cloths, **rest,
+             "output": {"formats": [], "probes": [probe] if probe else []}}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "law.json").write_text(json.dumps(scene))
+        subprocess.run([sys.argv[1], "run", f"{folder}/law.json", "-o", folder, "--quiet"], check=True)
+        with open(Path(folder, "probes.csv" if probe else "metrics.csv"), newline="") as rows:
+            return [float(row[column]) for row in csv.DictReader(rows)]
+
+
+def fabric(**changes: float) -> dict[str, float]:
+    return {"density": DENSITY, "stretch": STRETCH, "shear": 50, "thickness": 0.002, **changes}
+
+
+def sheet(size: Any, resolution: Any, plane: str = "xz", height: float = 0, **rest: Any) -> dict[str, Any]:
+    return {"grid": {"size": size, "resolution": resolution, "plane": plane}, "material": fabric(),
+            "transform": {"translate": [0, height, 0]}, **rest}
+
+
+def change(values: list[float]) -> float:
+    return abs(values[-1] - values[0])
+
+
+def swelling(**pressure: float) -> float:
+    ball = {"mesh": BALL, "transform": {"scale": 0.5}, "material": fabric(), "pressure": pressure}
+    volumes = run("volume", 60, ball, gravity=[0, 0, 0], solver={"damping": 30, "self_collision": False})
+    return volumes[-1] / volumes[0]
+
+
+def elastic_laws() -> Iterator[Row]:
+    top = [{"select": {"side": "top"}}]
+    for rows, fps in ((11, 60), (81, 60), (81, 24)):
+        ends = run("y", 2 * fps, sheet([4 / (rows - 1), 1], [5, rows], "xy", pins=top), fps=fps,
+                   solver={"damping": 30}, probe={"vertex": 5 * rows - 3})
+        yield (f"A hanging metre stretches, mm: {rows} rows, {fps} fps", "ρgL² / 2K",
+               1000 * DENSITY * G / (2 * STRETCH), 1000 * change(ends))
+    for rows in (12, 32):
+        length = 0.1 * (rows - 1) / (rows - 1.5)  # the clamp acts from between its two rows
+        strip = sheet([4 * length / (rows - 1), length], [5, rows], material=fabric(bend=0.01),
+                      pins=[{"select": {"side": "top", "depth": 2}}])
+        tips = run("y", 30, strip, solver={"damping": 100}, probe={"vertex": 5 * rows - 3})
+        yield (f"A 10 cm cantilever with B = 0.01 N m sags, mm: {rows} rows", "ρgL⁴ / 8B",
+               1000 * DENSITY * G * 0.1 ** 4 / 0.08, 1000 * change(tips))
+    springs = sheet([0.4, 1], [5, 11], "xy", pins=top, springs={"weave": "plain", "stiffness": 100})
+    ends = run("y", 180, springs, solver={"damping": 20}, probe={"vertex": 52})
+    yield ("A 20 g chain of n = 10 springs of 100 N/m stretches, mm", "nmg / 2k", 1000 * 10 * 0.02 * G / 200,
+           1000 * change(ends))
+    yield ("A ball of 0.5 m radius under 40 Pa: its volume grows by", "(1 + e)³, Ke = pr (1 + e)² / 2",
+           (10 - 80 ** 0.5) ** 3, swelling(pascals=40))
+    yield "The same, told to hold 1.2 times its volume", "", 1.2, swelling(volume=1.2)
+
+
+def laws_of_motion() -> Iterator[Row]:
+    floor = [{"type": "plane", "friction": 0.3}]
+    yield "Free fall in 1 s, m", "gt² / 2", G / 2, change(run("center_y", 60, sheet(1, 8)))
+    yield ("Terminal speed, face-on in air, m/s", "√(2ρg / 1.225 · 1.17)", math.sqrt(2 * DENSITY * G / (1.225 * 1.17)),
+           run("max_speed", 90, sheet(1, 8), air={})[-1])
+    slid = run("center_x", 60, sheet(0.3, 8, height=0.001), colliders=floor, gravity=[G / 2, -G * 0.75 ** 0.5, 0])
+    yield "Sliding down 30° in 1 s with μ = 0.3, m", "g (sin θ − μ cos θ) t² / 2", G * (0.5 - 0.3 * 0.75 ** 0.5) / 2, change(slid)
+    mat = sheet([1.5, 0.5], [25, 9], pins=[{"select": "all"}])
+    slid = run("x", 45, sheet(0.2, 6, height=0.002, velocity=[2, 0, 0]), mat, probe={"vertex": 14})
+    yield "Cloth at 2 m/s stops on cloth with μ = 0.4, m", "v² / 2μg", 4 / (0.8 * G), change(slid)
+    heights = run("y", 240, fps=240, colliders=floor, probe={"index": 0},
+                  particles=[{"positions": [[0, 1.05, 0]], "restitution": 0.8}])
+    yield "A ball dropped 1 m with e = 0.8 comes back to, m", "e²h", 0.64, max(heights[120:]) - 0.05
+    lit = sheet(1, 41, pins=[{"select": "all"}], burn={"speed": 0.4, "duration": 9})
+    burning = run("burning", 60, lit, events=[{"type": "ignite", "time": 0, "select": {"vertices": [840]}}])
+    yield "The radius of a fire at 0.4 m/s after 1 s, m", "vt", 0.4, math.sqrt(burning[-1] / math.pi) / 40
+
+
+def main() -> None:
+    print(HEAD)
+    for law, formula, right, ours in (*elastic_laws(), *laws_of_motion()):
+        print(f"| {law} | {formula} | {right:.4g} | {ours:.4g} | {abs(ours / right - 1):.2%} |")
+
+
+if __name__ == "__main__":
+    main()
