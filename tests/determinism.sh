@@ -29,7 +29,7 @@ fetch_arm64_libraries() {
 
 # factor NAME quick|slow "FLAGS" COMMAND...
 factor() {
-    local name=$1 speed=$2 flags run half
+    local name=$1 speed=$2 flags run half said
     read -ra flags <<<"$3"
     shift 3
     SECONDS=0
@@ -40,7 +40,7 @@ factor() {
         cp -r "$half" "$run-resumed"
         "$@" run "$scene" -o "$run-resumed" --resume --quiet "${flags[@]}"
         for result in "$run" "$run-resumed"; do
-            "$build/clothsim" diff "${half/runs\/half/runs/plain}" "$result" | { ! grep -v '^same'; }
+            said=$("$build/clothsim" diff "${half/runs\/half/runs/plain}" "$result") || { echo "$name: $said" && exit 1; }
         done
     done
     if [ "$speed" = quick ] || [ -n "$is_full" ]; then

@@ -143,7 +143,7 @@ def opencl_lines(ours: Clothsim) -> Lines:
 
 def peer_lines(build: Path) -> Lines:
     def line(driver: Optional[Path], name: str, *arguments: object) -> Lines:
-        return {name: lambda: Result(*peers.time_driver(driver, N, *arguments))} if driver else {}
+        return {name: lambda: Result(*peers.time_driver(str(driver), N, *arguments))} if driver else {}
 
     jolt = peers.build_jolt_driver(build)
     return {**line(jolt, "Jolt, equal work", 20, 1, "work"),

@@ -37,7 +37,7 @@ def build_bullet_driver(build: Path) -> Optional[Path]:
     return driver
 
 
-def time_driver(driver: Path, *arguments: object) -> list[float]:
+def time_driver(driver: str, *arguments: object) -> list[float]:
     return list(map(float, subprocess.check_output([driver, *map(str, arguments), str(FRAMES)]).split()))
 
 

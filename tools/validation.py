@@ -82,7 +82,8 @@ def laws_of_motion() -> Iterator[Row]:
     yield ("Terminal speed, face-on in air, m/s", "√(2ρg / 1.225 · 1.17)", math.sqrt(2 * DENSITY * G / (1.225 * 1.17)),
            run("max_speed", 90, sheet(1, 8), air={})[-1])
     slid = run("center_x", 60, sheet(0.3, 8, height=0.001), colliders=floor, gravity=[G / 2, -G * 0.75 ** 0.5, 0])
-    yield "Sliding down 30° in 1 s with μ = 0.3, m", "g (sin θ − μ cos θ) t² / 2", G * (0.5 - 0.3 * 0.75 ** 0.5) / 2, change(slid)
+    yield ("Sliding down 30° in 1 s with μ = 0.3, m", "g (sin θ − μ cos θ) t² / 2",
+           G * (0.5 - 0.3 * 0.75 ** 0.5) / 2, change(slid))
     mat = sheet([1.5, 0.5], [25, 9], pins=[{"select": "all"}])
     slid = run("x", 45, sheet(0.2, 6, height=0.002, velocity=[2, 0, 0]), mat, probe={"vertex": 14})
     yield "Cloth at 2 m/s stops on cloth with μ = 0.4, m", "v² / 2μg", 4 / (0.8 * G), change(slid)

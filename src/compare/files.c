@@ -87,7 +87,7 @@ static void compare_manifests(cs_comparison *c) {
     for (int side = 0; side < 2; side++) {
         cs_note_reading(c, read_ending(c->scratch, c->paths[side], &endings[side], &c->how));
     }
-    if (c->same && strcmp(endings[0], endings[1]) != 0) {
+    if (c->same && endings[0] && endings[1] && strcmp(endings[0], endings[1]) != 0) {
         cs_differ(c, "one run is %.100s, the other %.100s", endings[0], endings[1]);
     }
 }

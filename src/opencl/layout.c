@@ -48,7 +48,8 @@ static void add_to_level(leveller *l, int item, const int *slots, int count) {
 static int finish_levels(leveller *l, cs_indices *out) {
     const int count = l->end - l->first, list = add_ints(l->arena, out, NULL, count + 2 + l->items.count);
     cs_buckets by_level;
-    if (!l->arena->failed && cs_buckets_fill(l->arena, l->levels.items, l->levels.count, count, &by_level)) {
+    if (out->items && !l->arena->failed &&
+        cs_buckets_fill(l->arena, l->levels.items, l->levels.count, count, &by_level)) {
         out->items[list] = count;
         for (int level = 0; level <= count; level++) {
             out->items[list + 1 + level] = list + count + 2 + by_level.start[level];

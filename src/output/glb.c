@@ -50,6 +50,7 @@ static bool find_points(builder *b) {
     int *newest = cs_new(arena, int, s->vertex_count),
         *older = cs_new(arena, int, 3 * s->triangle_count); /* points, from 1 */
     b->point_of = cs_new(arena, int, 3 * s->triangle_count);
+    b->corners.items = cs_new(arena, int, 3 * s->triangle_count);
     for (int c = 0; !arena->failed && c < 3 * s->triangle_count; c++) {
         const int vertex = s->corner_vertices[c];
         int point = s->is_gone[c / 3] ? 0 : newest[vertex];

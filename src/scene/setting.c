@@ -100,12 +100,13 @@ static void list_in_object(cs_arena *arena, const cs_object_type *type, char *ob
             memcpy(&within, object + field->offset, sizeof within);
         } else if (field->type == CS_FIELD_OPTIONAL) {
             memcpy(&within.items, object + field->offset, sizeof within.items);
+            within.count = within.items != NULL;
         } else if (field->flags & CS_LIVE ||
                    strcmp(field->name, "phase") == 0) { /* that goes with the frequency */
             cs_append(arena, *out,
                       (cs_setting){field, object, within.items, cs_max_int(field->length, 1), {0}});
         }
-        for (int i = 0; field->object && within.items && i < within.count; i++) {
+        for (int i = 0; field->object && i < within.count; i++) {
             list_in_object(arena, field->object, within.items + (size_t)i * field->object->size, out);
         }
     }

@@ -69,6 +69,9 @@ static void restore(const char *bytes, size_t size) {
     }
     const size_t content = saves[which].size - sizeof(uint64_t);
     char *changed = malloc(saves[which].size);
+    if (!changed) {
+        abort();
+    }
     memcpy(changed, saves[which].bytes, content);
     for (size_t i = 0; i + 7 <= size; i += 7) {
         size_t place = 0;
@@ -86,7 +89,7 @@ static void restore(const char *bytes, size_t size) {
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size);
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
-    const char *reader = getenv("FUZZ") ? getenv("FUZZ") : "scene";
+    const char *named = getenv("FUZZ"), *reader = named ? named : "scene";
     cs_arena arena = {0};
     cs_error error;
     cs_point_cache cache;
