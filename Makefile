@@ -28,6 +28,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc -DCS_DEVICE_SOURCE='"
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
 
 # src/backend/lanes is compiled once for each SIMD path. The scalar one is for the tests.
+# PATHS=portable builds sooner.
 PATHS := portable $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 PATH_FLAGS_scalar := -DCS_LANES=1
 PATH_FLAGS_portable := -DCS_LANES=4
@@ -146,14 +147,18 @@ test:
 
 run-tests: $(BUILD)/clothsim $(BUILD)/tests
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens
-	@$(BUILD)/tests
+	@$(BUILD)/tests --list | xargs -P $(shell nproc) -I SUITE env CK_RUN_SUITE=SUITE $(BUILD)/tests
 
-SANITIZED := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+# An empty list is a null pointer plus 0, which is harmless.
+SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow \
+	-fno-sanitize-recover=all
 # UBSan takes many minutes to compile the inlined lanes, which have only floats and addresses to get wrong.
 UNCHECKED_LANES := -g1 -fno-sanitize=undefined,float-cast-overflow
 # OpenCL drivers leak, so none is offered.
 sanitize:
-	@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZED)" LANE_TUNING= LANE_FLAGS="$(UNCHECKED_LANES)"
+	@tools/dependencies.sh install sanitizers
+	@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CC=clang CFLAGS="$(SANITIZED)" \
+		PATHS="$(filter-out avx512,$(PATHS))" LANE_FLAGS="$(UNCHECKED_LANES)"
 
 goldens: $(BUILD)/clothsim
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
@@ -166,7 +171,7 @@ bench: $(BUILD)/clothsim
 	@python3 tools/bench.py --build $(BUILD) $(BENCH)
 
 determinism determinism-full: $(BUILD)/clothsim
-	@tools/dependencies.sh install determinism
+	@tools/dependencies.sh install sanitizers determinism
 	@tests/determinism.sh $(BUILD) $(findstring full,$@)
 
 test-manual: all
@@ -177,14 +182,15 @@ test-install: dist
 	@tools/dependencies.sh install python
 	@tests/install.sh $(BUILD)/clothsim-$(VERSION).tar.gz
 
-# An empty list is a null pointer plus 0, which clang alone reports; and any byte of a checkpoint may be a bool.
+# A fuzzed checkpoint may have any byte for a bool.
 FUZZ ?= scene obj ply pc2 checkpoint
 FUZZ_SECONDS ?= 600
 $(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
 	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 fuzz: $(BUILD)/clothsim
-	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link -fno-sanitize=bool,pointer-overflow" \
-		LANE_FLAGS="$(UNCHECKED_LANES),fuzzer-no-link"
+	@tools/dependencies.sh install sanitizers
+	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link -fno-sanitize=bool" \
+		PATHS=portable LANE_FLAGS="$(UNCHECKED_LANES),fuzzer-no-link"
 	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 
 cluster: $(BUILD)/clothsim

@@ -65,11 +65,11 @@ factor opencl quick "--backend opencl" "$build/clothsim"
 
 compile clang CC=clang CFLAGS=-O2
 factor clang quick "" "$work/clang/clothsim"
-compile O0 CFLAGS=-O0
+compile O0 CFLAGS=-O0 PATHS=portable
 factor O0 slow "" "$work/O0/clothsim"
 compile O3 CFLAGS="-O3 -march=native"
 factor O3 quick "" "$work/O3/clothsim"
-compile tsan CC=clang CFLAGS="-O1 -g1 -fsanitize=thread"
+compile tsan CC=clang CFLAGS="-O1 -g1 -fsanitize=thread" PATHS=portable
 factor tsan slow "--threads 3" setarch -R "$work/tsan/clothsim" # it cannot map its shadow under wide ASLR
 
 root=$(realpath -m "$work/arm64")

@@ -13,7 +13,7 @@ is_folded() { awk '{ print } $4 < 25 { folded = 1 } END { exit !folded }'; }
 
 for source in tarball clone; do
     prefix=$work/$source-prefix
-    make -s -j"$(nproc)" -C "$work/$source" install CFLAGS=-Og PREFIX="$prefix" DESTDIR="$work/stage" >/dev/null
+    make -s -j"$(nproc)" -C "$work/$source" install CFLAGS=-Og PATHS=portable PREFIX="$prefix" DESTDIR="$work/stage" >/dev/null
     mv "$work/stage$prefix" "$prefix"
     mkdir "$work/$source-home"
     cd "$work/$source-home"

@@ -1,10 +1,12 @@
-/* Runs every suite. Check's own variables choose among them: CK_RUN_SUITE=fabric build/tests */
+/* Runs every suite, or names them with --list. Check's own variables choose among them: CK_RUN_SUITE=fabric
+ * build/tests */
 #include "support.h"
 
 #include <ftw.h>
 #include <unistd.h>
 
 static SRunner *runner;
+static char names[4096];
 static char scratch[] = "/tmp/clothsim-tests-XXXXXX";
 
 static void enter_fresh_folder(void) {
@@ -14,6 +16,7 @@ static void enter_fresh_folder(void) {
 }
 
 void add_suite(const char *name, const TTest *const *tests, int count) {
+    snprintf(names + strlen(names), sizeof names - strlen(names), "%s\n", name);
     Suite *suite = suite_create(name);
     TCase *cases = tcase_create(name);
     tcase_set_timeout(cases, 600); /* only against a hang: no test is timed */
@@ -35,7 +38,10 @@ void remove_tree(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--list") == 0) {
+        return fputs(names, stdout) < 0;
+    }
     repository("."); /* notes where it is, before any test leaves it */
     if (!mkdtemp(scratch)) {
         perror(scratch);

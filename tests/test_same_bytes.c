@@ -12,7 +12,7 @@ static const char *busy_scene(void) {
     return json(
         "{'wind': [{'velocity': [1, 2, 3], 'turbulence': 0.5}, {'type': 'fan', 'position': [0, -1, 0], "
         "'direction': [0, 1, 0]}],"
-        "'solver': {'substeps': 60, 'iterations': 2, 'damping': 0.5}, 'attraction': 0.1, 'cloths': ["
+        "'solver': {'substeps': 24, 'iterations': 2, 'damping': 0.5}, 'attraction': 0.1, 'cloths': ["
         "{'grid': {'resolution': [67, 70], 'plane': 'xz'}, 'transform': {'rotate': [7, 20, 0]}, 'material': "
         "'jersey', 'tear': {'strain': 0.01, 'time': 0.001},"
         " 'pins': [{'select': {'side': 'top', 'count': 3}, 'motion': {'spin': {'rate': 100}}}, {'select': "

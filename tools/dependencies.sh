@@ -41,9 +41,11 @@ find_missing() {
             need "$program" command -v "$program"
         done
         ;;
-    determinism)
+    sanitizers)
         need clang command -v clang
         need libclang-rt-dev ls "$(clang -print-runtime-dir 2>/dev/null)"/*tsan*
+        ;;
+    determinism)
         need gcc-aarch64-linux-gnu command -v aarch64-linux-gnu-gcc
         need libc6-dev-arm64-cross test -e /usr/aarch64-linux-gnu/include/stdio.h
         need ocl-icd-libopencl1 sh -c "/sbin/ldconfig -p | grep libOpenCL.so.1"

@@ -10,17 +10,19 @@ typedef struct {
     const cs_passes *passes;
 } path;
 
-extern const cs_passes cs_passes_portable, cs_passes_avx2, cs_passes_avx512;
+extern const cs_passes cs_passes_portable;
+/* A build may leave these out. */
+extern const cs_passes cs_passes_avx2 __attribute__((weak)), cs_passes_avx512 __attribute__((weak));
 
 static path usable_path(int index) {
     path usable[3] = {{"portable", &cs_passes_portable}};
     int count = 1;
 #if defined(__x86_64__)
     __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx2")) {
+    if (&cs_passes_avx2 && __builtin_cpu_supports("avx2")) {
         usable[count++] = (path){"avx2", &cs_passes_avx2};
     }
-    if (__builtin_cpu_supports("avx512f")) {
+    if (&cs_passes_avx512 && __builtin_cpu_supports("avx512f")) {
         usable[count++] = (path){"avx512", &cs_passes_avx512};
     }
 #endif
