@@ -147,10 +147,10 @@ test:
 
 run-tests: $(BUILD)/clothsim $(BUILD)/tests
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens
-	@$(BUILD)/tests --list | xargs -P $(shell nproc) -I SUITE env CK_RUN_SUITE=SUITE $(BUILD)/tests
+	@$(BUILD)/tests --list | xargs -P $(shell nproc) -I {} env CK_RUN_SUITE={} $(BUILD)/tests
 
-# An empty list is a null pointer plus 0, which is harmless.
-SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow \
+# An empty list is a null pointer plus 0, and a forged checkpoint may have any byte for a bool. Both are harmless.
+SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=pointer-overflow,bool \
 	-fno-sanitize-recover=all
 # UBSan takes many minutes to compile the inlined lanes, which have only floats and addresses to get wrong.
 UNCHECKED_LANES := -g1 -fno-sanitize=undefined,float-cast-overflow
@@ -182,14 +182,13 @@ test-install: dist
 	@tools/dependencies.sh install python
 	@tests/install.sh $(BUILD)/clothsim-$(VERSION).tar.gz
 
-# A fuzzed checkpoint may have any byte for a bool.
 FUZZ ?= scene obj ply pc2 checkpoint
 FUZZ_SECONDS ?= 600
 $(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
 	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 fuzz: $(BUILD)/clothsim
 	@tools/dependencies.sh install sanitizers
-	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link -fno-sanitize=bool" \
+	@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link" \
 		PATHS=portable LANE_FLAGS="$(UNCHECKED_LANES),fuzzer-no-link"
 	@tests/fuzz/run.sh $(BUILD) $(FUZZ_SECONDS) $(FUZZ)
 

@@ -133,10 +133,15 @@ def program_lines(ours: Clothsim) -> Lines:
 
 def opencl_lines(ours: Clothsim) -> Lines:
     def line(n: int, backend: str) -> Callable[[], Result]:
-        return lambda: ours.substep(brief(n, 2), 1, backend)
+        def timed() -> Result:
+            ours.step({**brief(16, 1), "fps": fps}, 1, backend)  # a driver may compile at the first launch
+            return ours.substep({**brief(n, 2), "fps": fps}, 1, backend)
+        return timed
 
-    if "device 0" not in subprocess.check_output([ours.program, "--version"], text=True):
+    device = re.search("device 0: .*", subprocess.check_output([ours.program, "--version"], text=True))
+    if not device:
         return {}
+    fps = 1200 if "Portable Computing Language" in device[0] else 60  # a whole frame would take it minutes
     return {**{f"ns a vertex: grid {n}": line(n, "cpu") for n in (256, 512)},
             **{f"ns a vertex: OpenCL {n}": line(n, "opencl") for n in (256, 512, 1024)}}
 
