@@ -20,7 +20,7 @@ fetch_arm64_libraries() {
     mkdir -p "$1/apt/lists/partial"
     apt-get "${apt[@]}" update
     (cd "$1/apt" && apt-get "${apt[@]}" download libcjson1 libcjson-dev zlib1g zlib1g-dev \
-        '?name(^libminizip1(t64)?$)' libminizip-dev '?name(^libpng16-16(t64)?$)' libpng-dev libxxhash0 libxxhash-dev)
+        '?name(^libminizip1)' libminizip-dev '?name(^libpng16-16)' libpng-dev libxxhash0 libxxhash-dev)
     for package in "$1"/apt/*.deb; do
         dpkg-deb --extract "$package" "$1"
     done
