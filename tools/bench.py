@@ -11,6 +11,7 @@ import re
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -209,6 +210,7 @@ def main() -> None:
         for _ in range(options.rounds):
             for name, own in results.items():
                 own.append(lines[name]())
+                print(f"{name}: {own[-1].time:.2f}", file=sys.stderr, flush=True)
         report(results)
         if re.search(options.only, "memory"):
             peak = ours.peak_bytes({**brief(1024, 1), "fps": 6000})
