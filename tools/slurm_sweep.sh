@@ -30,6 +30,6 @@ done
 wait "$worker"
 status=$?
 if $is_out_of_time && [ "$status" -eq 75 ]; then
-    scontrol requeue "$SLURM_JOB_ID"
+    scontrol requeue "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID" # the last task's job id names the whole array
 fi
 exit "$status"
