@@ -31,6 +31,7 @@ struct cs_batcher {
     draft *runs, *drafts;
     int *loose;
     int run_count, draft_count, loose_count;
+    bool on_border;
 };
 
 cs_batcher *cs_batcher_create(cs_arena *scratch, cs_state *state, cs_element_kind kind, const int *slots) {
@@ -66,10 +67,11 @@ static int run_start(const cs_batcher *b, int seed, int corner) {
     return slots_of(b, seed)[corner] - slots_of(b, seed)[0] % CS_BATCH;
 }
 
-/* Even a run's empty lanes are read and written, so all of it must lie in its patch. */
+/* Even a run's empty lanes are read and written, so all of it must lie in its patch. One on a border must be
+ * full. */
 static bool can_seed_run(const cs_batcher *b, const cs_patch *patch, int seed) {
     const int first = patch->blocks[0] * CS_BATCH, last = first + (patch->block_count - 1) * CS_BATCH;
-    for (int c = 0; c < b->corners; c++) {
+    for (int c = 0; c < b->corners && !b->on_border; c++) {
         if (run_start(b, seed, c) < first || run_start(b, seed, c) > last) {
             return false;
         }
@@ -101,7 +103,8 @@ static bool try_run(cs_batcher *b, int *waiting, int count) {
             taken[taken_count++] = i;
         }
     }
-    if (taken_count < FEWEST_IN_RUN || !cs_reserve(b->scratch, b->runs, b->run_count + 1)) {
+    if (taken_count < (b->on_border ? CS_BATCH : FEWEST_IN_RUN) ||
+        !cs_reserve(b->scratch, b->runs, b->run_count + 1)) {
         return false;
     }
     b->runs[b->run_count++] = run;
@@ -121,18 +124,23 @@ static bool find_runs(cs_arena *scratch, cs_batcher *b, const cs_patch *patch, c
     if (!blocks) {
         return false;
     }
+    int lowest = INT32_MAX, block_count = 0;
     for (int i = 0; i < count; i++) {
-        blocks[i] = slots_of(b, members[i])[0] / CS_BATCH - patch->blocks[0];
+        lowest = cs_min_int(lowest, slots_of(b, members[i])[0] / CS_BATCH);
+    }
+    for (int i = 0; i < count; i++) {
+        blocks[i] = slots_of(b, members[i])[0] / CS_BATCH - lowest;
+        block_count = cs_max_int(block_count, blocks[i] + 1);
     }
     cs_buckets by_block;
-    if (!cs_buckets_fill(scratch, blocks, count, patch->block_count, &by_block)) {
+    if (!cs_buckets_fill(scratch, blocks, count, block_count, &by_block)) {
         return false;
     }
     int *waiting = by_block.items;
     for (int i = 0; i < count; i++) {
         waiting[i] = members[waiting[i]];
     }
-    for (int block = 0; block < patch->block_count; block++) {
+    for (int block = 0; block < block_count; block++) {
         for (int i = by_block.start[block], end = by_block.start[block + 1]; i < end; i++) {
             if (waiting[i] != EMPTY && !(can_seed_run(b, patch, waiting[i]) &&
                                          try_run(b, waiting + i, cs_min_int(end - i, SEARCHED)))) {
@@ -308,6 +316,7 @@ static bool write_group(const cs_batcher *b, int patch, int stage) {
 
 bool cs_batcher_fill(cs_batcher *b, int patch, int stage, const int *members, int count) {
     b->run_count = b->draft_count = b->loose_count = 0;
+    b->on_border = stage > 0;
     if (!cs_reserve(b->scratch, b->loose, count)) {
         return false;
     }
@@ -316,12 +325,9 @@ bool cs_batcher_fill(cs_batcher *b, int patch, int stage, const int *members, in
             b->colours_at[slots_of(b, members[i])[end]] = 0;
             b->free_from[slots_of(b, members[i])[end]] = 0;
         }
-        if (stage > 0) {
-            b->loose[b->loose_count++] = members[i];
-        }
     }
     cs_arena scratch = {0};
-    const bool filled = (stage > 0 || find_runs(&scratch, b, &b->state->patches[patch], members, count)) &&
+    const bool filled = find_runs(&scratch, b, &b->state->patches[patch], members, count) &&
                         draft_in_order(&scratch, b) && write_group(b, patch, stage);
     cs_arena_release(&scratch);
     return filled;

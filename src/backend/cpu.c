@@ -1,6 +1,7 @@
 #include "backend/cpu.h"
 
 #include "backend/schedule.h"
+#include "backend/stick_plan.h"
 #include "backend/stitch.h"
 
 #include <string.h>
@@ -156,6 +157,9 @@ void cs_cpu_tick(cs_cpu *cpu) {
 
 void cs_cpu_fold(cs_cpu *cpu) {
     run(cpu, cs_schedule_fold);
+    for (int p = 0; p < cpu->state->patch_count; p++) {
+        cs_plan_sticks(cpu->state, &cpu->state->patches[p]);
+    }
 }
 
 void cs_cpu_measure(cs_cpu *cpu) {

@@ -31,6 +31,17 @@ int cs_layout_add_twin(cs_state *state, int slot) {
     return twin;
 }
 
+/* A run of sticks has none, and is gathered once it is edited. */
+static void keep_anchored_spans(const cs_record *anchors, const cs_group *group, int batch) {
+    cs_stick_batch *sticks = (cs_stick_batch *)group->batches + batch;
+    for (int l = 0; l < CS_BATCH; l++) {
+        const cs_record a = anchors[group->slots[2 * batch][l]], b = anchors[group->slots[2 * batch + 1][l]];
+        sticks->anchored_span[0][l] = b.x - a.x;
+        sticks->anchored_span[1][l] = b.y - a.y;
+        sticks->anchored_span[2][l] = b.z - a.z;
+    }
+}
+
 void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int corner, int slot) {
     cs_state_edit(state);
     const cs_element_place place = state->places[kind][element];
@@ -42,6 +53,10 @@ void cs_element_set_slot(cs_state *state, cs_element_kind kind, int element, int
     if (group->slots[row][place.index % CS_BATCH] != slot) {
         group->slots[row][place.index % CS_BATCH] = slot;
         group->runs[row] = -1;
+        if (kind == CS_STICK) {
+            keep_anchored_spans(state->nodes.anchor, group, (int)place.index / CS_BATCH);
+            state->patches[place.patch].stick_plan.is_current = false;
+        }
     }
 }
 
@@ -117,5 +132,8 @@ bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, i
     }
     cs_element_set_slot(state, kind, copy, 0, slots[0]);
     cs_element_set_slot(state, kind, copy, 1, slots[1]);
+    if (kind == CS_STICK) {
+        keep_anchored_spans(state->nodes.anchor, group, (int)place.index / CS_BATCH);
+    }
     return true;
 }

@@ -7,6 +7,8 @@ typedef enum {
     CS_PASS_LOOK_AHEAD, /* prepares the slow forces, when they are due */
     CS_PASS_ADVANCE,    /* the Verlet step */
     CS_PASS_SUM_SWELLING,
+    CS_PASS_MARK_OFFSETS, /* these two are a device's; the processor's stick pass has them in it */
+    CS_PASS_BANK_MOVES,
     CS_PASS_SETTLE,   /* tethers, pulls, then colliders */
     CS_PASS_RESETTLE, /* takes the steps that contacts changed, then colliders again */
     CS_PASS_PLACE_BODIES,

@@ -2,10 +2,6 @@
 #include "backend/layout.h"
 #include "base/order.h"
 
-/* One record a node of such a patch is 32 kB, a first-level cache. Larger patches have less border, which
- * costs gathers; smaller ones feed more threads. */
-enum { LARGEST_PATCH = 2048 };
-
 typedef struct {
     cs_state *state;
     int cloth;
@@ -37,7 +33,7 @@ static bool add_patch(const cutter *cut, const int *nodes, int count) {
 }
 
 static bool add_patches(const cutter *cut, int *nodes, int count) {
-    if (count <= LARGEST_PATCH) {
+    if (count <= CS_LARGEST_PATCH) {
         return add_patch(cut, nodes, count);
     }
     const int half = cs_bisect(&cut->by_place, nodes, count);

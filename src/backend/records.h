@@ -53,7 +53,7 @@ typedef struct {
             CS_GLOBAL cs_record *flow;  /* the air's velocity past the node */
             CS_GLOBAL cs_record *bulge; /* see kernels/pressure.h */
 
-            CS_GLOBAL cs_record *unprojected; /* the offset before the sticks were projected */
+            CS_GLOBAL cs_record *unprojected; /* the offset before a patch's inner sticks were projected */
             CS_GLOBAL cs_record
                 *tether; /* from the anchor to the node's pin as a tick starts; w is its length */
             CS_GLOBAL cs_record *tether_step; /* that pin's step */
@@ -105,8 +105,8 @@ typedef struct {
 } cs_membrane_batch;
 
 typedef struct {
-    cs_row anchored_span[3];
-    cs_row rest, strength; /* see stick_share() */
+    cs_row anchored_span[3]; /* kept only by a gathered batch; a run reads the anchors */
+    cs_row rest, strength;   /* see stick_share() */
 } cs_stick_batch;
 
 typedef struct {
@@ -137,6 +137,10 @@ static inline int cs_corner_count(cs_element_kind kind) {
  * a run cites its first slot plus this: the order in which a 4 x 4 transposition delivers records. */
 static inline int cs_run_position(int lane_index) {
     return lane_index % 4 * 4 + lane_index / 4;
+}
+
+static inline bool cs_is_run_of_links(CS_GLOBAL const int *runs) {
+    return runs[0] >= 0 && runs[1] >= 0;
 }
 
 /* Where a node is in an array whose blocks are in the order of their lanes. */

@@ -4,6 +4,7 @@ static void archive_patch(cs_archive *a, cs_arena *arena, cs_patch *patch) {
     cs_archive_value(a, patch->block_count);
     cs_archive_array(a, arena, patch->blocks);
     cs_archive_value(a, patch->spare_slots);
+    patch->stick_plan.is_current &= a->out != NULL;
     for (int i = 0; i < CS_ELEMENT_KINDS * CS_STAGES; i++) {
         cs_group *group = &patch->groups[i / CS_STAGES][i % CS_STAGES];
         cs_archive_value(a, group->batch_count);

@@ -128,6 +128,9 @@ void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element,
     if (place.patch < 0) {
         return NULL;
     }
+    if (kind == CS_STICK) {
+        state->patches[place.patch].stick_plan.is_current = false;
+    }
     char *batches = state->patches[place.patch].groups[kind][place.stage].batches;
     return batches + (size_t)place.index / CS_BATCH * cs_batch_size(kind);
 }

@@ -54,9 +54,40 @@ typedef struct {
                        again */
 } cs_group;
 
+/* A patch's inner sticks again, in a form that is quicker to run and gives the same bytes. See stick_plan.c.
+ */
+typedef struct {
+    cs_row rest, share; /* in the order of the slots */
+} cs_stick_rows;
+
+typedef struct {
+    int16_t ends[2]; /* the first node of each run, counted within the patch */
+    uint16_t rows;
+
+} cs_stick_step;
+
+/* A step's nodes move this many steps after they are read. A plan ends with at least so many idle steps, and
+ * is a whole number of rounds. */
+enum { CS_STICK_LAG = 3, CS_STICK_ROUND };
+
+typedef struct {
+    bool is_current;              /* false once any of the patch's sticks is edited */
+    cs_stick_constants shares;    /* that it was made with */
+    CS_LIST(cs_stick_step) steps; /* none if they would not pay */
+    CS_LIST(cs_stick_rows) rows;
+} cs_stick_plan;
+
+static inline bool cs_plan_holds(const cs_stick_plan *plan, cs_stick_constants shares) {
+    return plan->is_current && plan->shares.woven == shares.woven && plan->shares.bending == shares.bending;
+}
+
 /* Stage 0 holds the elements that lie within one patch; the others hold those on borders. Two patches' groups
  * in one stage have no node in common, so they can run at once. */
 enum { CS_STAGES = 3 };
+
+/* In nodes, before any twins. One record a node of such a patch is 32 kB, a first-level cache. Larger patches
+ * have less border, which costs gathers; smaller ones feed more threads. */
+enum { CS_LARGEST_PATCH = 2048 };
 
 typedef struct {
     int cloth, chamber;
@@ -64,6 +95,7 @@ typedef struct {
     int *blocks;
     int spare_slots; /* for twins, at the end of the last block */
     cs_group groups[CS_ELEMENT_KINDS][CS_STAGES];
+    cs_stick_plan stick_plan;
 
     bool is_pulled, is_touched; /* in this tick, some node has a goal, or a contact */
     bool diverged;              /* found by a fold: some node is not within CS_FARTHEST */

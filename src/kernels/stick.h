@@ -20,8 +20,7 @@ CS_KERNEL lane stick_share(lane strength, cs_stick_constants c) {
  *     impulse = stiffness (|span| - rest) / (w_a + w_b) span / |span|      [kg m]
  *
  * End a moves by w_a times that, and end b by -w_b times it. This gives the factor on `span`. */
-CS_KERNEL lane stick_pull(lane span_squared, lane rest, lane stiffness, lane both_weights) {
-    const lane length = lane_sqrt(span_squared);
+CS_KERNEL lane stick_pull(lane length, lane rest, lane stiffness, lane both_weights) {
     return stiffness * (length - rest) / lane_at_least(length * both_weights, 1e-20f);
 }
 

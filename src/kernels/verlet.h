@@ -19,12 +19,16 @@ CS_KERNEL lane without_dust(lane step) {
 
 /* The next displacement, along any one axis:
  *
- *     step' = (step + (g + f / m) h^2) exp(-damping h)      [m]
+ *     push = (g + f / m) h^2,   step' = (step + push) exp(-damping h)      [m]
  *
  * A held node has 1 / m = 0, and keeps the step that its holder gave it. */
-CS_KERNEL lane verlet_step(lane step, lane force, lane fall, lane inverse_mass, cs_verlet_constants c) {
-    const lane undamped = step + (fall + force * (inverse_mass * c.h_squared));
-    return lane_select(lane_positive(inverse_mass), without_dust(undamped - undamped * c.loss), step);
+CS_KERNEL lane verlet_push(lane force, lane fall, lane inverse_mass, cs_verlet_constants c) {
+    return fall + force * (inverse_mass * c.h_squared);
+}
+
+CS_KERNEL lane verlet_step(lane step, lane push, lane inverse_mass, cs_verlet_constants c) {
+    const lane undamped = step + push, damped = c.loss == 0 ? undamped : undamped - undamped * c.loss;
+    return lane_select(lane_positive(inverse_mass), without_dust(damped), step);
 }
 
 /* A position is anchor + offset, two floats a coordinate. */

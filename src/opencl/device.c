@@ -55,15 +55,24 @@ static bool is_exerted(const cs_state *state, cs_element_kind kind) {
     return is_had;
 }
 
-static void project_sticks(cs_device *d) {
+static void project_stage(cs_device *d, int stage) {
     const cs_device_layout *layout = &d->transfers.layout;
-    for (int stage = 0; stage < CS_STAGES; stage++) {
-        if (layout->stick_list_counts[stage] > 0) {
-            meet(&d->runner);
-            cs_queue_launch_groups(&d->transfers.queue, CS_ELEMENT_KERNELS + CS_STICK,
-                                   layout->stick_list_counts[stage],
-                                   (cs_given){{layout->stick_lists[stage]}});
-        }
+    if (layout->stick_list_counts[stage] > 0) {
+        meet(&d->runner);
+        cs_queue_launch_groups(&d->transfers.queue, CS_ELEMENT_KERNELS + CS_STICK,
+                               layout->stick_list_counts[stage],
+                               (cs_given){{layout->stick_lists[stage], stage}});
+    }
+}
+
+static void project_sticks(cs_device *d) {
+    if (d->transfers.layout.stick_list_counts[0] > 0) {
+        on_nodes(&d->runner, CS_PASS_MARK_OFFSETS);
+        project_stage(d, 0);
+        on_nodes(&d->runner, CS_PASS_BANK_MOVES);
+    }
+    for (int stage = 1; stage < CS_STAGES; stage++) {
+        project_stage(d, stage);
     }
 }
 

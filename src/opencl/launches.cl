@@ -71,6 +71,8 @@ __kernel void visit_nodes(ARGUMENTS) {
             break;
         case CS_PASS_LOOK_AHEAD: pass_look_ahead(task); break;
         case CS_PASS_HOLD_VOLUME: pass_hold_volume(task); break;
+        case CS_PASS_MARK_OFFSETS: pass_mark_offsets(task); break;
+        case CS_PASS_BANK_MOVES: pass_bank_moves(task); break;
         case CS_PASS_SETTLE: pass_settle(task); break;
         case CS_PASS_RESETTLE: pass_resettle(task); break;
         case CS_PASS_PLACE_BODIES: pass_place_bodies(task); break;
@@ -160,7 +162,7 @@ __kernel void find_overstrain(ARGUMENTS) {
     for (int i = (ints)[(list) + 1 + (level)] + get_local_id(0); i < (ints)[(list) + 2 + (level)];           \
          i += get_local_size(0))
 
-/* Given: where a stage's lists are cited, one for each patch that has sticks in it. */
+/* Given: where a stage's lists are cited, one for each patch that has sticks in it; and the stage. */
 __kernel void project_sticks(ARGUMENTS) {
     const cs_state state = STATE;
     const cs_group group = group_of(map->groups[CS_STICK], batches, indices);
@@ -169,10 +171,9 @@ __kernel void project_sticks(ARGUMENTS) {
         FOR_EACH_IN_LEVEL(i, indices, list, level) {
             const batch_part part = {&group, indices[i] / CS_BATCH, indices[i] % CS_BATCH};
             stick_work work;
-            measure_sticks(state.nodes.offset, part, &work);
+            measure_sticks(&state.nodes, part, &work);
             weigh_sticks(part, state.cloths[indices[map->groups[CS_STICK].cloths + part.batch]].sticks, &work);
-            move_ends(state.nodes.offset, corner_refs(&group, 2, part.batch, 0),
-                      corner_refs(&group, 2, part.batch, 1), part.at, &work);
+            move_ends(&state.nodes, part, &work, given.y > 0);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);
     }

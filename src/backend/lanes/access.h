@@ -280,15 +280,10 @@ CS_KERNEL void add_records(CS_GLOBAL cs_record *array, node_refs refs, int at, r
     }
 }
 
-/* Adds `sign` times each record times the w of its node: an impulse, to offsets. */
-CS_KERNEL void add_times_own_w(CS_GLOBAL cs_record *array, node_refs refs, int at, records added, int sign) {
-    if (refs.run >= 0) {
-        const records old = read_run(&array[refs.run], at), change = records_times_w(added, old);
-        write_run(&array[refs.run], at, sign > 0 ? records_add(old, change) : records_sub(old, change));
-    } else {
-        const records change = records_times_w(added, gather_records(array, refs.slots + at));
-        scatter_add(array, refs.slots + at, sign > 0 ? change : records_sub(records_of(0, 0, 0, 0), change));
-    }
+/* The step gains what a projection changed. Taking it afresh from two offsets would lose gravity to rounding.
+ */
+CS_KERNEL records step_after_move(records step, records before, records after) {
+    return records_add(step, records_sub(after, before));
 }
 
 CS_KERNEL void add_to_nodes(CS_GLOBAL cs_record *array, node_refs refs, int at, lane3 added) {

@@ -1,5 +1,5 @@
 /* Each box of one list against all of another. */
-#include "backend/lanes/access.h"
+#include "backend/lanes/in_order.h"
 #include "backend/lanes/path.h"
 
 enum { PARTS = CS_BATCH / CS_LANES };
@@ -7,12 +7,6 @@ enum { PARTS = CS_BATCH / CS_LANES };
 typedef struct {
     lane3 low, high, kin;
 } box_lanes;
-
-/* In the order of the list, which is not that of a run. */
-CS_KERNEL lane3 load_in_order(const cs_record *first, int at) {
-    static const int in_order[CS_BATCH] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return lanes_from(gather_records(first, in_order + at)).xyz;
-}
 
 CS_KERNEL unsigned overlap_bits(const box_lanes *many, cs_record low, cs_record high) {
     const lane x = lane_min(high.x - many->low.x, many->high.x - low.x),
@@ -38,9 +32,9 @@ int ON_PATH(meet_boxes)(const cs_box_list *a, const cs_box_list *b, uint8_t (*fo
     for (int first = 0; first < b->count; first += CS_BATCH) {
         box_lanes many[PARTS];
         UNROLLED FOR_EACH_PART(at) {
-            many[at / CS_LANES] =
-                (box_lanes){load_in_order(b->boxes[0] + first, at), load_in_order(b->boxes[1] + first, at),
-                            load_in_order(b->boxes[2] + first, at)};
+            many[at / CS_LANES] = (box_lanes){load_in_order(b->boxes[0] + first + at).xyz,
+                                              load_in_order(b->boxes[1] + first + at).xyz,
+                                              load_in_order(b->boxes[2] + first + at).xyz};
         }
         uint32_t rows[CS_MOST_BOXES + 1]; /* a bit for each lane, and above those the box of the first list */
         int overlapping = 0, meeting = 0;

@@ -127,7 +127,7 @@ CS_KERNEL void store_anchored(cs_element_kind kind, CS_GLOBAL const cs_record *a
         store_rows((CS_GLOBAL float *)membrane_of(part)->anchored_weft, part.at, anchored.weft);
     } else if (kind == CS_SPRING) {
         store_rows((CS_GLOBAL float *)spring_of(part)->anchored_span, part.at, load_span(anchors, part));
-    } else {
+    } else if (!cs_is_run_of_links(&part.group->runs[2 * part.batch])) {
         store_rows(
             (CS_GLOBAL float *)((CS_GLOBAL cs_stick_batch *)part.group->batches)[part.batch].anchored_span,
             part.at, load_span(anchors, part));

@@ -54,42 +54,58 @@ CS_KERNEL lane3 add_rare_forces(cs_task task, int slot, int at, lane3 force) {
     return force;
 }
 
-void ON_PATH(advance)(cs_task task) {
+/* Which forces there are. */
+typedef struct {
+    bool fast, slow, rare;
+} force_kinds;
+
+CS_KERNEL void advance_blocks(cs_task task, force_kinds has, cs_verlet_constants verlet, bool is_balls) {
     const cs_nodes nodes = task.state->nodes;
-    CS_GLOBAL const cs_cloth_constants *cloth = task.cloth;
-    const cs_verlet_constants verlet = task.state->tick.verlet;
-    const bool has_fast = cloth->has[CS_MEMBRANE] || cloth->has[CS_SPRING] || task.patch->is_touched;
-    const bool has_slow = cs_has_slow_forces(cloth), has_sticks = cloth->has[CS_STICK],
-               is_balls = cloth->is_balls;
-    const bool has_rare = cloth->has_lift || cloth->has[CS_WALL] || task.state->tick.attraction != 0;
     const records zero = records_of(0, 0, 0, 0),
                   fall = records_of(verlet.fall.x, verlet.fall.y, verlet.fall.z, 0);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
-            records force = has_slow ? read_run(nodes.slow_force + slot, at) : zero;
-            if (has_fast) {
+            records force = has.slow ? read_run(nodes.slow_force + slot, at) : zero;
+            if (has.fast) {
                 force = records_add(force, read_run(nodes.force + slot, at));
                 write_run(nodes.force + slot, at, zero);
             }
-            if (has_rare) {
+            if (has.rare) {
                 force = records_from(add_rare_forces(task, slot, at, lanes_from(force).xyz), lane_of(0.0f));
             }
             const records offset = read_run(nodes.offset + slot, at),
                           last_step = read_run(nodes.step + slot, at);
             records step;
             FOR_EACH_REGISTER(r) {
-                step.r[r] = verlet_step(last_step.r[r], force.r[r], fall.r[r], spread_w(offset, r), verlet);
+                const lane inverse_mass = spread_w(offset, r);
+                const lane push = has.slow || has.fast || has.rare
+                                      ? verlet_push(force.r[r], fall.r[r], inverse_mass, verlet)
+                                      : fall.r[r];
+                step.r[r] = verlet_step(last_step.r[r], push, inverse_mass, verlet);
             }
-            const records moved = records_add(offset, step);
             write_run(nodes.step + slot, at, step);
-            write_run(nodes.offset + slot, at, moved);
-            if (has_sticks) {
-                write_run(nodes.unprojected + slot, at, moved);
-            }
+            write_run(nodes.offset + slot, at, records_add(offset, step));
             if (is_balls) {
                 write_run(nodes.last_step + slot, at, last_step);
             }
         }
+    }
+}
+
+/* The commonest cases get their own copies of the loop. */
+void ON_PATH(advance)(cs_task task) {
+    CS_GLOBAL const cs_cloth_constants *cloth = task.cloth;
+    const cs_verlet_constants verlet = task.state->tick.verlet, undamped = {verlet.fall, verlet.h_squared, 0};
+    const force_kinds has = {cloth->has[CS_MEMBRANE] || cloth->has[CS_SPRING] || task.patch->is_touched,
+                             cs_has_slow_forces(cloth),
+                             cloth->has_lift || cloth->has[CS_WALL] || task.state->tick.attraction != 0};
+    const bool is_plain = !has.rare && !cloth->is_balls && verlet.loss == 0;
+    if (is_plain && has.fast && has.slow) {
+        advance_blocks(task, (force_kinds){true, true, false}, undamped, false);
+    } else if (is_plain && !has.fast && !has.slow) {
+        advance_blocks(task, (force_kinds){false, false, false}, undamped, false);
+    } else {
+        advance_blocks(task, has, verlet, cloth->is_balls);
     }
 }
 
@@ -155,9 +171,6 @@ void ON_PATH(hold_volume)(cs_task task) {
             store_run(nodes.step + slot, at, lane3_add(load_run(nodes.step + slot, at).xyz, change),
                       lane_of(0.0f));
             store_run(nodes.offset + slot, at, moved, offset.w);
-            if (task.cloth->has[CS_STICK]) {
-                store_run(nodes.unprojected + slot, at, moved, offset.w);
-            }
         }
     }
 }

@@ -8,33 +8,56 @@ typedef struct {
     lane inverse_mass;
 } moving_nodes;
 
-CS_KERNEL records follow_tethers(cs_task task, int slot, int at, records offsets) {
-    const cs_nodes *nodes = &task.state->nodes;
-    const lane4 tether = load_run(nodes->tether + slot, at), offset = lanes_from(offsets);
-    lane3 pin = tether.xyz;
-    if (task.state->tick.pins_move) {
-        pin = lane3_add_scaled(pin, load_run(nodes->tether_step + slot, at).xyz,
-                               lane_of((float)(task.substep + 1)));
-    }
-    const lane3 pulled = lane3_add(offset.xyz, tether_correction(lane3_sub(pin, offset.xyz), tether.w));
-    return records_from(lane3_select(lane_positive(offset.w), pulled, offset.xyz), offset.w);
-}
-
-/* The step gains what the sticks changed. Taking it afresh from two offsets would lose gravity to rounding.
- */
-static void finish_sticks(cs_task task) {
+CS_KERNEL void pull_tethers(cs_task task, bool pins_move) {
     const cs_nodes nodes = task.state->nodes;
-    const bool has_tethers = task.cloth->has_tethers;
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
-            records offset = read_run(nodes.offset + slot, at);
-            if (has_tethers) {
-                offset = follow_tethers(task, slot, at, offset);
-                write_run(nodes.offset + slot, at, offset);
+            records pin = read_run(nodes.tether + slot, at);
+            if (pins_move) {
+                const float steps = (float)(task.substep + 1);
+                pin = records_add(pin, records_multiply(read_run(nodes.tether_step + slot, at),
+                                                        records_of(steps, steps, steps, 0)));
             }
+            const records before = read_run(nodes.offset + slot, at);
+            const lane4 tether =
+                lanes_from(records_sub(pin, records_multiply(before, records_of(1, 1, 1, 0))));
+            if (any_lane(lane_less(tether.w, lane3_length(tether.xyz)))) {
+                records after =
+                    records_add(before, records_from(tether_correction(tether.xyz, tether.w), lane_of(0.0f)));
+                FOR_EACH_REGISTER(r) {
+                    after.r[r] = lane_select(lane_positive(spread_w(before, r)), after.r[r], before.r[r]);
+                }
+                write_run(nodes.offset + slot, at, after);
+                write_run(nodes.step + slot, at,
+                          step_after_move(read_run(nodes.step + slot, at), before, after));
+            }
+        }
+    }
+}
+
+/* Before a patch's inner sticks, and after them. */
+void ON_PATH(mark_offsets)(cs_task task) {
+    const cs_nodes nodes = task.state->nodes;
+    if (!task.cloth->has[CS_STICK]) {
+        return;
+    }
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
+            write_run(nodes.unprojected + slot, at, read_run(nodes.offset + slot, at));
+        }
+    }
+}
+
+void ON_PATH(bank_moves)(cs_task task) {
+    const cs_nodes nodes = task.state->nodes;
+    if (!task.cloth->has[CS_STICK]) {
+        return;
+    }
+    FOR_EACH_BLOCK(slot, task.patch) {
+        FOR_EACH_PART(at) {
             write_run(nodes.step + slot, at,
-                      records_add(read_run(nodes.step + slot, at),
-                                  records_sub(offset, read_run(nodes.unprojected + slot, at))));
+                      step_after_move(read_run(nodes.step + slot, at), read_run(nodes.unprojected + slot, at),
+                                      read_run(nodes.offset + slot, at)));
         }
     }
 }
@@ -106,8 +129,8 @@ CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, moving_
 void ON_PATH(settle)(cs_task task) {
     const cs_nodes nodes = task.state->nodes;
     const bool is_pulled = task.patch->is_pulled, is_touched = task.patch->is_touched;
-    if (task.cloth->has[CS_STICK]) {
-        finish_sticks(task);
+    if (task.cloth->has_tethers) {
+        pull_tethers(task, task.state->tick.pins_move);
     }
     if (!is_pulled && !is_touched && task.state->tick.obstacle_count == 0 && !task.state->tick.is_planar) {
         return;

@@ -1,0 +1,100 @@
+/* One pass over a patch's inner sticks, by their plan. It works on a copy of the nodes that is laid out
+ * component by component, where a run needs no transposing. */
+#include "backend/lanes/in_order.h"
+#include "backend/lanes/path.h"
+
+/* The spare room takes a run of one at the end, and keeps the planes in different sets of the cache. */
+enum { PLANE = CS_LARGEST_PATCH + 9 * CS_BATCH };
+
+/* Where each starts. */
+enum { OFFSETS = 0, ANCHORS = 3 * PLANE, WEIGHTS = 6 * PLANE, ALL_PLANES = 7 * PLANE };
+
+CS_KERNEL lane3 load_planes(const float *node, int first) {
+    return lane3_make(load_row(node, first), load_row(node, first + PLANE),
+                      load_row(node, first + 2 * PLANE));
+}
+
+CS_KERNEL void store_planes(float *node, int first, lane3 values) {
+    store_row(node, first, values.x);
+    store_row(node, first + PLANE, values.y);
+    store_row(node, first + 2 * PLANE, values.z);
+}
+
+CS_KERNEL void copy_in(float *node, lane4 offset, lane3 anchor) {
+    store_planes(node, OFFSETS, offset.xyz);
+    store_row(node, WEIGHTS, offset.w);
+    store_planes(node, ANCHORS, anchor);
+}
+
+/* Part of a step, on its way. */
+typedef struct {
+    float *a, *b;
+    const float *rest, *share;
+    lane3 span;
+    lane squared, length, pull;
+} sticks;
+
+CS_KERNEL sticks measure(float *planes, const cs_stick_step *step, const cs_stick_rows *rows, int at) {
+    sticks s = {planes + step->ends[0] + at, planes + step->ends[1] + at, rows[step->rows].rest + at,
+                .share = rows[step->rows].share + at};
+    s.span = lane3_add(lane3_sub(load_planes(s.b, ANCHORS), load_planes(s.a, ANCHORS)),
+                       lane3_sub(load_planes(s.b, OFFSETS), load_planes(s.a, OFFSETS)));
+    s.squared = lane3_dot(s.span, s.span);
+    return s;
+}
+
+CS_KERNEL sticks take_root(sticks s) {
+    s.length = lane_sqrt(s.squared);
+    return s;
+}
+
+CS_KERNEL sticks weigh(sticks s) {
+    s.pull = stick_pull(s.length, load_row(s.rest, 0), load_row(s.share, 0),
+                        load_row(s.b, WEIGHTS) + load_row(s.a, WEIGHTS));
+    return s;
+}
+
+CS_KERNEL void move(sticks s) {
+    const lane3 impulse = lane3_scale(s.span, s.pull);
+    store_planes(s.a, OFFSETS, lane3_add_scaled(load_planes(s.a, OFFSETS), impulse, load_row(s.a, WEIGHTS)));
+    store_planes(s.b, OFFSETS,
+                 lane3_sub(load_planes(s.b, OFFSETS), lane3_scale(impulse, load_row(s.b, WEIGHTS))));
+}
+
+/* An assembly line with four stations, so that the divider never waits for the rest, nor they for it. The
+ * loop is unrolled until the line has gone round once, which keeps it in registers. */
+static void take_steps(float *planes, cs_stick_plan plan) {
+    enum { PARTS = CS_BATCH / CS_LANES, ROUND = CS_STICK_ROUND, STEPS = (ROUND + PARTS - 1) / PARTS };
+    const sticks idle = measure(planes, &plan.steps.items[plan.steps.count - 1], plan.rows.items, 0);
+    sticks line[ROUND] = {idle, idle, idle, idle};
+    for (const cs_stick_step *step = plan.steps.items; step < plan.steps.items + plan.steps.count;
+         step += STEPS) {
+        UNROLLED for (int n = 0; n < STEPS * PARTS; n++) {
+            line[(n + 2) % ROUND] = weigh(line[(n + 2) % ROUND]);
+            move(line[(n + 1) % ROUND]);
+            line[(n + 3) % ROUND] = take_root(line[(n + 3) % ROUND]);
+            line[n % ROUND] = measure(planes, step + n / PARTS, plan.rows.items, n % PARTS * CS_LANES);
+        }
+    }
+}
+
+void ON_PATH(follow_stick_plan)(cs_task task) {
+    const int first_slot = task.patch->blocks[0] * CS_BATCH, count = task.patch->block_count * CS_BATCH;
+    cs_record *offsets = task.state->nodes.offset + first_slot, *steps = task.state->nodes.step + first_slot;
+    const cs_record *anchors = task.state->nodes.anchor + first_slot;
+    _Alignas(64) float planes[ALL_PLANES];
+    for (int node = 0; node < count; node += CS_LANES) {
+        copy_in(planes + node, load_in_order(offsets + node), load_in_order(anchors + node).xyz);
+    }
+    FOR_EACH_PART(at) {
+        copy_in(planes + count + at, (lane4){lane3_zero(), lane_of(0.0f)}, lane3_zero());
+    }
+    take_steps(planes, task.patch->stick_plan);
+    for (int node = 0; node < count; node += CS_LANES) {
+        const records moved =
+            records_in_order(load_planes(planes + node, OFFSETS), load_row(planes + node, WEIGHTS));
+        write_in_order(steps + node,
+                       step_after_move(read_in_order(steps + node), read_in_order(offsets + node), moved));
+        write_in_order(offsets + node, moved);
+    }
+}
