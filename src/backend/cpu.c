@@ -108,6 +108,11 @@ static void schedule_measuring(cs_runner *runner) {
     on_own_patches(runner, CS_PASS_MEASURE);
 }
 
+static void schedule_priming(cs_runner *runner) {
+    cs_schedule_forces(runner);
+    on_own_patches(runner, CS_PASS_PRIME_PANEL);
+}
+
 static int blocks_of_work(const cs_state *state, int patch) {
     return state->cloths[state->patches[patch].cloth].is_scenery ? 0 : state->patches[patch].block_count;
 }
@@ -147,7 +152,7 @@ cs_status cs_cpu_start(cs_cpu *cpu, cs_state *state, cs_options options, cs_erro
 
 void cs_cpu_prime(cs_cpu *cpu) {
     cs_cpu_fold(cpu);
-    run(cpu, cs_schedule_forces);
+    run(cpu, schedule_priming);
     memset(cpu->state->nodes.force, 0, (size_t)cpu->state->block_count * CS_BATCH * sizeof(cs_record));
 }
 

@@ -1,6 +1,8 @@
 /* Changes to a state between ticks. Each costs what it changes. */
 #include "backend/layout.h"
 
+#include "backend/lanes/elements.h"
+
 #include <string.h>
 
 static cs_group *group_of(const cs_state *state, cs_element_kind kind, cs_element_place place) {
@@ -33,12 +35,8 @@ int cs_layout_add_twin(cs_state *state, int slot) {
 
 /* A run of sticks has none, and is gathered once it is edited. */
 static void keep_anchored_spans(const cs_record *anchors, const cs_group *group, int batch) {
-    cs_stick_batch *sticks = (cs_stick_batch *)group->batches + batch;
     for (int l = 0; l < CS_BATCH; l++) {
-        const cs_record a = anchors[group->slots[2 * batch][l]], b = anchors[group->slots[2 * batch + 1][l]];
-        sticks->anchored_span[0][l] = b.x - a.x;
-        sticks->anchored_span[1][l] = b.y - a.y;
-        sticks->anchored_span[2][l] = b.z - a.z;
+        store_anchored(CS_STICK, anchors, (batch_part){group, batch, l});
     }
 }
 
@@ -79,18 +77,18 @@ static bool batch_has_slot(const cs_group *group, int batch, const int slots[2])
     return false;
 }
 
-/* Its empty lanes cite the slots of its first link, as in any gathered batch. */
-static bool append_link_batch(cs_state *state, cs_element_kind kind, cs_group *group, const int slots[2]) {
-    const int batch = group->batch_count;
+/* Its empty lanes cite the slots of its first element, as in any gathered batch. */
+static bool append_batch(cs_state *state, cs_element_kind kind, cs_group *group, const int *slots) {
+    const int batch = group->batch_count, corners = cs_corner_count(kind);
     if (!cs_reserve(state->arena, group->waves, batch + 1) ||
-        !cs_reserve(state->arena, group->runs, 2 * batch + 2) ||
-        !cs_reserve(state->arena, group->slots, 2 * batch + 2) ||
+        !cs_reserve(state->arena, group->runs, corners * (batch + 1)) ||
+        !cs_reserve(state->arena, group->slots, corners * (batch + 1)) ||
         !cs_arena_reserve(state->arena, &group->batches, batch + 1, cs_batch_size(kind))) {
         return false;
     }
-    for (int i = 0; i < 2 * CS_BATCH; i++) {
-        group->runs[2 * batch + i / CS_BATCH] = -1;
-        group->slots[2 * batch + i / CS_BATCH][i % CS_BATCH] = slots[i / CS_BATCH];
+    for (int i = 0; i < corners * CS_BATCH; i++) {
+        group->runs[corners * batch + i / CS_BATCH] = -1;
+        group->slots[corners * batch + i / CS_BATCH][i % CS_BATCH] = slots[i / CS_BATCH];
     }
     memmove(group->spare_lanes + 1, group->spare_lanes, sizeof group->spare_lanes - 1);
     group->spare_lanes[0] = CS_BATCH;
@@ -117,7 +115,7 @@ bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, i
             batch_has_slot(group, group->batch_count - 1 - back, old))) {
         back--;
     }
-    if (back < 0 && !append_link_batch(state, kind, group, slots)) {
+    if (back < 0 && !append_batch(state, kind, group, slots)) {
         return false;
     }
     back = cs_max_int(back, 0);
@@ -136,4 +134,26 @@ bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, i
         keep_anchored_spans(state->nodes.anchor, group, (int)place.index / CS_BATCH);
     }
     return true;
+}
+
+bool cs_element_add_membrane(cs_state *state, int element, const int slots[3]) {
+    const int patch = state->block_patch[slots[0] / CS_BATCH];
+    cs_group *group = &state->patches[patch].groups[CS_MEMBRANE][0];
+    if (group->spare_lanes[0] == 0 && !append_batch(state, CS_MEMBRANE, group, slots)) {
+        return false;
+    }
+    state->places[CS_MEMBRANE][element] = (cs_element_place){
+        patch, 0, (unsigned)(group->batch_count * CS_BATCH - group->spare_lanes[0]--) & 0x3FFFFFFFU};
+    for (int corner = 0; corner < 3; corner++) {
+        cs_element_set_slot(state, CS_MEMBRANE, element, corner, slots[corner]);
+    }
+    return true;
+}
+
+void cs_element_prime_membrane(cs_state *state, int element) {
+    const cs_element_place place = state->places[CS_MEMBRANE][element];
+    const batch_part part = {group_of(state, CS_MEMBRANE, place), (int)place.index / CS_BATCH,
+                             (int)place.index % CS_BATCH};
+    store_anchored(CS_MEMBRANE, state->nodes.anchor, part);
+    step_membrane(&state->nodes, part, &state->cloths[state->patches[place.patch].cloth]);
 }

@@ -5,7 +5,7 @@
 typedef enum {
     /* On nodes, each by itself: */
     CS_PASS_LOOK_AHEAD, /* prepares the slow forces, when they are due */
-    CS_PASS_ADVANCE,    /* the Verlet step */
+    CS_PASS_ADVANCE,    /* a panel's forces, and the Verlet step */
     CS_PASS_SUM_SWELLING,
     CS_PASS_MARK_OFFSETS, /* these two are a device's; the processor's stick pass has them in it */
     CS_PASS_BANK_MOVES,
@@ -20,6 +20,7 @@ typedef enum {
     CS_PASS_READ_ANCHORS,
     CS_PASS_AIM_TETHERS,
     CS_PASS_MEASURE,
+    CS_PASS_PRIME_PANEL,
     /* On elements, stage by stage: */
     CS_PASS_ADD_FORCES,
     CS_PASS_PROJECT_STICKS,

@@ -2,15 +2,44 @@
 #include "backend/layout.h"
 #include "base/order.h"
 
+_Static_assert((CS_WIDEST_PANEL + 1) * (CS_WIDEST_PANEL + 1) > CS_LARGEST_PATCH, "a panel has a short side");
+
 typedef struct {
     cs_state *state;
     int cloth;
     int *slot_of;
     cs_bisector by_place;
+    const double *cell;
 } cutter;
 
-/* The nodes are dealt to the 16 lanes in 16 stretches, one node of each to a block. On a grid, every element
- * then has a like one at the same place in each stretch, and the 16 of them cite consecutive slots. */
+/* Its rows run along the shorter side. False unless the nodes fill a rectangle. */
+static bool lay_out_panel(const cutter *cut, const int *nodes, int count, cs_patch *patch) {
+    const cs_vec3 *places = cut->by_place.place_of;
+    cs_box box = cs_box_empty();
+    for (int i = 0; i < count; i++) {
+        box = cs_box_include(box, places[nodes[i]]);
+    }
+    const int sides[2] = {(int)(box.max.x - box.min.x) + 1, (int)(box.max.y - box.min.y) + 1},
+              way = sides[1] < sides[0];
+    if ((int64_t)sides[0] * sides[1] != count) {
+        return false;
+    }
+    patch->panel = (cs_panel){sides[way],
+                              patch->blocks[0] * CS_BATCH,
+                              count,
+                              {(float)(1 / cut->cell[way]), (float)(1 / cut->cell[!way])},
+                              !way};
+    for (int i = 0; i < count; i++) {
+        const cs_vec3 at = cs_sub(places[nodes[i]], box.min);
+        cut->slot_of[nodes[i]] =
+            patch->panel.first_slot + (int)cs_axis(at, way) + sides[way] * (int)cs_axis(at, !way);
+    }
+    return true;
+}
+
+/* But for a panel, the nodes are dealt to the 16 lanes in 16 stretches, one node of each to a block. On a
+ * grid, every element then has a like one at the same place in each stretch, and the 16 of them cite
+ * consecutive slots. */
 static bool add_patch(const cutter *cut, const int *nodes, int count) {
     cs_state *state = cut->state;
     const int first = state->block_count, blocks = (count + CS_BATCH - 1) / CS_BATCH;
@@ -23,11 +52,13 @@ static bool add_patch(const cutter *cut, const int *nodes, int count) {
         owned[b] = first + b;
         state->block_patch[first + b] = state->patch_count;
     }
-    for (int i = 0; i < count; i++) {
+    cs_patch *patch = &state->patches[state->patch_count++];
+    *patch = (cs_patch){.cloth = cut->cloth, .block_count = blocks, .blocks = owned};
+    const bool is_panel = cut->cell && lay_out_panel(cut, nodes, count, patch);
+    for (int i = 0; i < count && !is_panel; i++) {
         cut->slot_of[nodes[i]] = (first + i % blocks) * CS_BATCH + i / blocks;
     }
-    state->patches[state->patch_count++] =
-        (cs_patch){.cloth = cut->cloth, .block_count = blocks, .blocks = owned};
+    state->stage_has[0][CS_MEMBRANE] |= is_panel; /* for triangles that leave it */
     state->block_count += blocks;
     return true;
 }
@@ -41,9 +72,9 @@ static bool add_patches(const cutter *cut, int *nodes, int count) {
 }
 
 bool cs_layout_add_patches(cs_state *state, int cloth, int *nodes, int count, const cs_vec3 *place_of,
-                           int *slot_of) {
+                           const double cell[2], int *slot_of) {
     cs_arena scratch = {0};
-    const cutter cut = {state, cloth, slot_of, cs_bisector_create(&scratch, place_of, count)};
+    const cutter cut = {state, cloth, slot_of, cs_bisector_create(&scratch, place_of, count), cell};
     const bool added = !scratch.failed && add_patches(&cut, nodes, count);
     cs_arena_release(&scratch);
     return added;
@@ -59,4 +90,17 @@ bool cs_layout_reserve_nodes(cs_state *state, int blocks) {
     }
     return cs_reserve(state->arena, nodes->kin, slots) && cs_reserve(state->arena, nodes->passing, slots) &&
            cs_reserve(state->arena, nodes->mooring, slots) && cs_reserve(state->arena, nodes->stretch, slots);
+}
+
+float *cs_panel_area(const cs_state *state, const int slots[3]) {
+    const int first = cs_min_int(slots[0], cs_min_int(slots[1], slots[2])),
+              last = cs_max_int(slots[0], cs_max_int(slots[1], slots[2]));
+    const cs_panel panel = state->patches[state->block_patch[first / CS_BATCH]].panel;
+    const int cell = first - panel.first_slot,
+              middle = slots[0] - first + (slots[1] - last) + (slots[2] - first);
+    if (panel.columns < 2 || last - first != panel.columns + 1 || last - panel.first_slot >= panel.count ||
+        cell % panel.columns == panel.columns - 1 || (middle != 1 && middle != panel.columns)) {
+        return NULL;
+    }
+    return &cs_cell_areas_at(&state->nodes, panel, cell)->area[middle != 1][cell % CS_BATCH];
 }

@@ -33,7 +33,7 @@ typedef struct {
     float y, z, w;
 } cs_record;
 
-enum { CS_NODE_ARRAYS = 23 };
+enum { CS_NODE_ARRAYS = 25, CS_PANEL_ARRAYS = 2 /* the last of those */ };
 
 /* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
  * An array that no cloth uses is never touched, and takes no memory. */
@@ -69,6 +69,9 @@ typedef struct {
                 *rest; /* from a corner of its body; w tells its piece of cloth from the others */
             CS_GLOBAL cs_record *midway; /* the offset expected halfway through the tick */
             CS_GLOBAL cs_record *attraction;
+
+            /* Not records, but a cs_cell_strains and a cs_cell_areas for each block of a panel. */
+            CS_GLOBAL cs_record *cell_strains, *cell_areas;
         };
     };
     CS_GLOBAL float *kin;   /* a whole number, which twins and sewn nodes share: they never touch */
@@ -146,6 +149,38 @@ static inline bool cs_is_run_of_links(CS_GLOBAL const int *runs) {
 /* Where a node is in an array whose blocks are in the order of their lanes. */
 static inline int cs_lane_slot(int slot) {
     return slot - slot % CS_BATCH + cs_run_position(slot % CS_BATCH);
+}
+
+/* ---- Panels ---- */
+
+/* A panel is a patch that is a rectangle of a grid of fabric, with its nodes row after row. Its yarns lie
+ * along the edges, so the two triangles at an edge share a yarn, and need no elements. Node i has a yarn to
+ * the next node and one to the node below, and the cell between those. The cell's diagonal starts at it. */
+typedef struct {
+    int columns; /* 0 for a patch that is no panel */
+    int first_slot, count;
+    float over_length[2]; /* 1/m, at rest: of a yarn to the next node, and to the one below */
+    int warp;             /* which of those two it is */
+} cs_panel;
+
+enum { CS_WIDEST_PANEL = 47 };
+
+/* Lane l of these is node l of the block. A cell's first triangle has the next node, and its second the one
+ * below. */
+typedef struct {
+    cs_row yarn[2], shear[2]; /* in the last substep */
+} cs_cell_strains;
+
+typedef struct {
+    cs_row area[2]; /* m^2, times the strength; 0 for a triangle that is not in the panel */
+} cs_cell_areas;
+
+static inline CS_GLOBAL cs_cell_strains *cs_cell_strains_at(const cs_nodes *nodes, cs_panel panel, int cell) {
+    return (CS_GLOBAL cs_cell_strains *)(nodes->cell_strains + panel.first_slot) + (unsigned)cell / CS_BATCH;
+}
+
+static inline CS_GLOBAL cs_cell_areas *cs_cell_areas_at(const cs_nodes *nodes, cs_panel panel, int cell) {
+    return (CS_GLOBAL cs_cell_areas *)(nodes->cell_areas + panel.first_slot) + (unsigned)cell / CS_BATCH;
 }
 
 /* ---- What the world sets for each tick ---- */

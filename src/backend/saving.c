@@ -1,9 +1,23 @@
 #include "backend/layout.h"
 
+/* Format 1 had no panels: all its triangles are elements, and its nodes are not in rows. */
+static bool has_panels(const cs_archive *a) {
+    return a->version >= 2;
+}
+
+static void archive_panel(cs_archive *a, cs_panel *panel) {
+    int columns = has_panels(a) ? panel->columns : 0;
+    if (has_panels(a)) {
+        cs_archive_value(a, columns);
+    }
+    panel->columns = cs_archive_expect(a, columns == 0 || columns == panel->columns) ? columns : 0;
+}
+
 static void archive_patch(cs_archive *a, cs_arena *arena, cs_patch *patch) {
     cs_archive_value(a, patch->block_count);
     cs_archive_array(a, arena, patch->blocks);
     cs_archive_value(a, patch->spare_slots);
+    archive_panel(a, &patch->panel);
     patch->stick_plan.is_current &= a->out != NULL;
     for (int i = 0; i < CS_ELEMENT_KINDS * CS_STAGES; i++) {
         cs_group *group = &patch->groups[i / CS_STAGES][i % CS_STAGES];
@@ -68,7 +82,7 @@ void cs_state_archive(cs_state *state, cs_archive *a) {
     cs_nodes *nodes = &state->nodes;
     const int least_blocks = state->block_count;
     cs_state_read_all(state);
-    for (int i = 0; i < CS_NODE_ARRAYS; i++) {
+    for (int i = 0; i < CS_NODE_ARRAYS - (has_panels(a) ? 0 : CS_PANEL_ARRAYS); i++) {
         cs_archive_array(a, arena, nodes->arrays[i]);
     }
     cs_archive_array(a, arena, nodes->kin);
@@ -88,5 +102,8 @@ void cs_state_archive(cs_state *state, cs_archive *a) {
     cs_archive_value(a, state->contact_batch_count);
     cs_archive_array(a, arena, state->contacts);
     cs_archive_bytes(a, &state->tick, offsetof(cs_tick, wind_count)); /* each tick fills in the rest */
+    if (!a->out && state->block_count > least_blocks && (size_t)state->block_count <= a->size) {
+        cs_layout_reserve_nodes(state, state->block_count); /* the arrays that an older format lacks */
+    }
     check_state(a, state, least_blocks);
 }

@@ -13,6 +13,7 @@ static unsigned forces_due(const cs_state *state, int substep) {
 
 void cs_schedule_forces(cs_runner *r) {
     r->on_nodes(r, CS_PASS_LOOK_AHEAD);
+
     r->on_elements(r, CS_PASS_ADD_FORCES, forces_due(r->state, r->substep));
 }
 

@@ -10,7 +10,7 @@
 #include "backend/records.h"
 #include "base/arena.h"
 #include "base/vector.h"
-_Static_assert(offsetof(cs_nodes, attraction) == offsetof(cs_nodes, arrays[CS_NODE_ARRAYS - 1]),
+_Static_assert(offsetof(cs_nodes, cell_areas) == offsetof(cs_nodes, arrays[CS_NODE_ARRAYS - 1]),
                "CS_NODE_ARRAYS counts the arrays of records");
 
 static inline cs_vec3 cs_record_vector(cs_record record) {
@@ -46,7 +46,7 @@ enum { CS_OPEN_BATCHES = 4, CS_LONGEST_WAVE = 12 };
 
 typedef struct {
     int batch_count;
-    uint8_t spare_lanes[CS_OPEN_BATCHES]; /* for added links, in the last batch and those before it */
+    uint8_t spare_lanes[CS_OPEN_BATCHES]; /* for added elements, in the last batch and those before it */
     int *runs;                            /* [batch][corner]: a run's first slot, or -1 */
     int (*slots)[CS_BATCH];               /* [batch][corner][lane] */
     void *batches;
@@ -96,6 +96,7 @@ typedef struct {
     int spare_slots; /* for twins, at the end of the last block */
     cs_group groups[CS_ELEMENT_KINDS][CS_STAGES];
     cs_stick_plan stick_plan;
+    cs_panel panel;
 
     bool is_pulled, is_touched; /* in this tick, some node has a goal, or a contact */
     bool diverged;              /* found by a fold: some node is not within CS_FARTHEST */

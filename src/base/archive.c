@@ -21,7 +21,7 @@ static heading heading_of(const char *kind, int version) {
 cs_archive cs_archive_begin(cs_buffer *out, const char *kind, int version) {
     const heading start = heading_of(kind, version);
     cs_buffer_add(out, &start, sizeof start);
-    return (cs_archive){.out = out};
+    return (cs_archive){.out = out, .version = version};
 }
 
 void cs_archive_seal(cs_archive *archive) {
@@ -41,11 +41,12 @@ cs_status cs_archive_open(cs_bytes file, const char *kind, int version, cs_archi
     if (checksum != XXH3_64bits(file.data, file.size - sizeof checksum)) {
         return cs_refuse(error, "is damaged or cut short: its checksum does not match");
     }
-    if (found.version != version) {
-        return cs_refuse(error, "is in format %d, and clothsim %s reads format %d", found.version, CS_VERSION,
-                         version);
+    if (found.version < 1 || found.version > version) {
+        return cs_refuse(error, "is in format %d, and clothsim %s reads formats up to %d", found.version,
+                         CS_VERSION, version);
     }
     *out = (cs_archive){.unread = {file.data + sizeof found, file.size - sizeof found - sizeof checksum},
+                        .version = found.version,
                         .size = file.size};
     return CS_OK;
 }

@@ -12,6 +12,7 @@
 typedef struct {
     cs_buffer *out; /* NULL while reading */
     cs_bytes unread;
+    int version;
     size_t size; /* of the file that is read */
     bool failed; /* to read; all that follows reads as zeros */
 } cs_archive;
@@ -20,7 +21,7 @@ typedef struct {
 cs_archive cs_archive_begin(cs_buffer *out, const char *kind, int version);
 void cs_archive_seal(cs_archive *archive);
 
-/* A message gives only the cause. */
+/* Takes any version from 1 to this one. A message gives only the cause. */
 cs_status cs_archive_open(cs_bytes file, const char *kind, int version, cs_archive *out, cs_error *error);
 
 void cs_archive_bytes(cs_archive *archive, void *bytes, size_t size);

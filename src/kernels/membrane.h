@@ -40,7 +40,7 @@ typedef struct {
     lane warp, weft, shear;
 } membrane_strain;
 
-/* Minus the energy's derivative by Fu is warp Fu + across Fv, and by Fv is weft Fv + across Fu [J]. */
+/* Minus the energy's derivative by Fu is across Fv - warp Fu, and by Fv is across Fu - weft Fv [J]. */
 typedef struct {
     lane warp, weft, across;
 } membrane_stress;
@@ -84,31 +84,46 @@ CS_KERNEL lane membrane_energy(lane area, membrane_strain e, cs_membrane_constan
     return 0.5f * area * (c.warp * e.warp * e.warp + c.weft * e.weft * e.weft + c.shear * e.shear * e.shear);
 }
 
-CS_KERNEL membrane_stress stress_of(lane area, measured_yarns m, membrane_strain previous,
-                                    cs_membrane_constants c) {
-    const membrane_strain e = strain_of(m);
-    const lane over_warp = m.weft_length * m.over_both, over_weft = m.warp_length * m.over_both;
+/* What a triangle needs of each of its yarns. Two triangles that have a yarn in common can share it. The
+ * vector that stands for a yarn may be any multiple of F u, if the pull is in proportion. */
+typedef struct {
+    lane over_length; /* of that vector */
+    lane pull;        /* N/m, for F u itself */
+    lane shear;       /* N/m: what it leaves of the stiffness in shear */
+} loaded_yarn;
 
-    /* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a
-     * crushed triangle within twice its rest stiffness. */
-    const lane shorter = lane_min(m.warp_length, m.weft_length);
-    const lane fade = lane_at_most(2.0f * shorter * shorter, 1.0f);
-    const lane warp = (c.warp * area) * damped_strain(e.warp, previous.warp, c.viscosity);
-    const lane weft = (c.weft * area) * damped_strain(e.weft, previous.weft, c.viscosity);
-    const lane shear = (c.shear * area * fade) * (e.shear + (e.shear - previous.shear) * c.viscosity);
-    const lane along = shear * e.shear;
-    const membrane_stress stress = {(along * over_warp - warp) * over_warp,
-                                    (along * over_weft - weft) * over_weft, -shear * m.over_both};
+/* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a crushed
+ * triangle within twice its rest stiffness. */
+CS_KERNEL loaded_yarn load_yarn(lane stretch, lane over_length, lane previous, float stiffness,
+                                cs_membrane_constants c) {
+    const loaded_yarn yarn = {over_length, stiffness * damped_strain(stretch - 1.0f, previous, c.viscosity),
+                              lane_at_most(2.0f * c.shear * stretch * stretch, c.shear)};
+    return yarn;
+}
+
+CS_KERNEL membrane_stress stress_of(lane area, loaded_yarn warp, loaded_yarn weft, lane over_both,
+                                    lane cosine, lane previous, cs_membrane_constants c) {
+    const lane shear = area * lane_min(warp.shear, weft.shear) * ((previous - cosine) * c.viscosity - cosine);
+    const lane along = shear * cosine;
+    const membrane_stress stress = {(along * warp.over_length + area * warp.pull) * warp.over_length,
+                                    (along * weft.over_length + area * weft.pull) * weft.over_length,
+                                    shear * over_both};
     return stress;
+}
+
+/* Minus the energy's derivative by each yarn. */
+CS_KERNEL yarns yarn_forces(yarns f, membrane_stress stress) {
+    const yarns by = {lane3_sub(lane3_scale(f.weft, stress.across), lane3_scale(f.warp, stress.warp)),
+                      lane3_sub(lane3_scale(f.warp, stress.across), lane3_scale(f.weft, stress.weft))};
+    return by;
 }
 
 /* In N. */
 CS_KERNEL triangle_vectors membrane_forces(membrane_shape shape, yarns f, membrane_stress stress) {
-    const lane3 by_warp = lane3_combine(f.warp, stress.warp, f.weft, stress.across);
-    const lane3 by_weft = lane3_combine(f.weft, stress.weft, f.warp, stress.across);
+    const yarns by = yarn_forces(f, stress);
     triangle_vectors force;
-    force.at[1] = lane3_combine(by_warp, shape.warp[0], by_weft, shape.weft[0]);
-    force.at[2] = lane3_combine(by_warp, shape.warp[1], by_weft, shape.weft[1]);
+    force.at[1] = lane3_combine(by.warp, shape.warp[0], by.weft, shape.weft[0]);
+    force.at[2] = lane3_combine(by.warp, shape.warp[1], by.weft, shape.weft[1]);
     force.at[0] = lane3_negate(lane3_add(force.at[1], force.at[2]));
     return force;
 }

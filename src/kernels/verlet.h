@@ -26,9 +26,12 @@ CS_KERNEL lane verlet_push(lane force, lane fall, lane inverse_mass, cs_verlet_c
     return fall + force * (inverse_mass * c.h_squared);
 }
 
-CS_KERNEL lane verlet_step(lane step, lane push, lane inverse_mass, cs_verlet_constants c) {
-    const lane undamped = step + push, damped = c.loss == 0 ? undamped : undamped - undamped * c.loss;
-    return lane_select(lane_positive(inverse_mass), without_dust(damped), step);
+CS_KERNEL lane verlet_damped(lane step, cs_verlet_constants c) {
+    return step - step * c.loss;
+}
+
+CS_KERNEL lane verlet_unless_held(lane next, lane step, lane inverse_mass) {
+    return lane_select(lane_positive(inverse_mass), without_dust(next), step);
 }
 
 /* A position is anchor + offset, two floats a coordinate. */

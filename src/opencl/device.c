@@ -31,6 +31,11 @@ static void launch_on_kind(cs_device *d, cs_kernel_name kernel, cs_element_kind 
 
 static void on_nodes(cs_runner *runner, cs_pass_name pass) {
     cs_device *d = (cs_device *)runner;
+    if (pass == CS_PASS_ADVANCE && d->transfers.layout.map.cells >= 0) {
+        meet(runner);
+        cs_queue_launch(&d->transfers.queue, CS_STEP_CELLS, d->transfers.layout.map.slot_count,
+                        (cs_given){{0}});
+    }
     if (pass == CS_PASS_SUM_SWELLING) {
         meet(runner);
         cs_queue_launch_groups(&d->transfers.queue, CS_SUM_SWELLING, runner->state->patch_count,

@@ -163,6 +163,13 @@ static bool place_floats(const cs_state *state, cs_device_layout *layout) {
     map->stretch = CS_BATCH;
     map->lane_sums = map->stretch + map->slot_count;
     layout->scratch_floats = (size_t)map->lane_sums + (size_t)state->patch_count * 2 * CS_BATCH;
+    map->cells = -1;
+    for (int p = 0; p < state->patch_count && map->cells < 0; p++) {
+        if (state->patches[p].panel.columns > 0) {
+            map->cells = (int)layout->scratch_floats;
+            layout->scratch_floats += (size_t)map->slot_count * CS_CELL_PLANES;
+        }
+    }
     for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
         cs_device_group *where = &map->groups[kind];
         CS_FOR_EACH_GROUP(group, patch, state, kind) {
@@ -261,7 +268,8 @@ void cs_pack_tick(const cs_state *state, cs_device_map *map, cs_buffer *out) {
                                         blocks,
                                         patch->block_count,
                                         .is_pulled = patch->is_pulled,
-                                        .is_touched = patch->is_touched};
+                                        .is_touched = patch->is_touched,
+                                        .panel = patch->panel};
         cs_buffer_add(out, &packed, sizeof packed);
     }
     if (!out->arena->failed) {

@@ -26,6 +26,16 @@ typedef struct {
 /* Into force, slow_force and bulge. */
 enum { CS_GATHERED_SUMS = 3 };
 
+/* Planes of the scratch: a cell's four forces, and the strains of its node's two yarns. */
+enum {
+    CS_OFF_OWN = 0,
+    CS_ON_NEXT = 3,
+    CS_ON_BELOW = 6,
+    CS_ON_OPPOSITE = 9,
+    CS_YARN_STRAINS = 12,
+    CS_CELL_PLANES = 14
+};
+
 /* A list of levels is their count, where each starts and where the last ends, and then the items. Those of
  * one level share no node, and each comes after all earlier ones that share any with it. */
 typedef struct {
@@ -36,6 +46,7 @@ typedef struct {
     int gathers[CS_GATHERED_SUMS]; /* for each slot and one more, where its list of forces starts; or -1 */
     /* In the scratch: */
     int overstrained, stretch, lane_sums;
+    int cells; /* CS_CELL_PLANES of slot_count each; -1 if there is no panel */
     /* In the tick's buffer: */
     int cloths, chambers, winds, obstacles, patches, contacts, stitches;
     int levels, stitch_levels, contact_levels; /* the last two count ints from the first */
@@ -47,6 +58,7 @@ typedef struct {
     int first_block, block_count; /* among the map's blocks */
     bool is_pulled, is_touched, diverged;
     float swelling[2], mobility[2];
+    cs_panel panel;
 } cs_device_patch;
 
 typedef struct {

@@ -12,6 +12,7 @@ CS_EMBED(cs_device_source, CS_DEVICE_SOURCE);
 static const char *const KERNEL_NAMES[CS_KERNEL_COUNT] = {
     [CS_VISIT_NODES] = "visit_nodes",
     [CS_SUM_SWELLING] = "sum_swelling",
+    [CS_STEP_CELLS] = "step_cells",
     [CS_APPLY_CHANGES] = "apply_changes",
     [CS_READ_ANCHORS] = "read_anchors",
     [CS_FIND_OVERSTRAIN] = "find_overstrain",

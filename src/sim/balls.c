@@ -58,7 +58,7 @@ static bool lay_out_group(cs_world *world, int group, int *members) {
         members[i] = first + i;
     }
     return count == 0 || cs_layout_add_patches(&world->state, world->surface.cloth_count + group, members,
-                                               count, balls->start, balls->slot_of);
+                                               count, balls->start, NULL, balls->slot_of);
 }
 
 bool cs_balls_lay_out(cs_world *world) {

@@ -1,6 +1,7 @@
 #include "sim/elements.h"
 
 #include "sim/fabric.h"
+#include "sim/panels.h"
 #include "sim/world.h"
 
 static const cs_element_kind TRIANGLE_KINDS[] = {CS_MEMBRANE, CS_BENDING, CS_FACE, CS_WALL};
@@ -32,15 +33,17 @@ static bool find_slots(const cs_surface *s, int triangle, bool with_wings, int s
     return has_hinge;
 }
 
-static void list_triangle(const cs_surface *s, int triangle, const cs_element_set *sets) {
+static void list_triangle(const cs_world *world, int triangle, const cs_element_set *sets) {
+    const cs_surface *s = &world->surface;
     const cs_cloth_def *def = cs_cloth_at(s, s->corner_nodes[3 * triangle])->def;
     int slots[CS_MAX_CORNERS] = {0};
     const bool has_hinge = cs_takes_part(s, triangle) && find_slots(s, triangle, cs_is_fabric(def), slots);
     for (int i = 0; i < CS_COUNT(TRIANGLE_KINDS); i++) {
         const cs_element_kind kind = TRIANGLE_KINDS[i];
         const int corners = cs_corner_count(kind);
-        const bool exists =
-            cs_takes_part(s, triangle) && has_kind(def, kind) && (kind != CS_BENDING || has_hinge);
+        const bool exists = cs_takes_part(s, triangle) && has_kind(def, kind) &&
+                            (kind != CS_BENDING || has_hinge) &&
+                            (kind != CS_MEMBRANE || !cs_woven_area(&world->state, s, triangle));
         for (int k = 0; k < corners && sets[kind].count > 0; k++) {
             sets[kind].slots[(ptrdiff_t)triangle * corners + k] = exists ? slots[k] : -1;
         }
@@ -73,7 +76,7 @@ static bool lay_out(cs_arena *scratch, cs_world *world) {
         return false;
     }
     for (int t = 0; t < s->triangle_count; t++) {
-        list_triangle(s, t, sets);
+        list_triangle(world, t, sets);
     }
     for (int link = 0; link < s->links.count; link++) {
         list_link(s, link, sets);
@@ -181,10 +184,14 @@ void cs_elements_update_triangle(cs_world *world, int triangle) {
     const cs_surface *s = &world->surface;
     const cs_cloth *cloth = cs_cloth_at(s, s->corner_nodes[3 * triangle]);
     const bool is_left = cs_takes_part(s, triangle);
+    const bool is_unwoven = cs_unweave(&world->state, s, triangle);
     int slots[CS_MAX_CORNERS] = {-1, -1, -1};
     if (is_left) {
         find_slots(s, triangle, cs_is_fabric(cloth->def), slots);
         fill_triangle(world, cloth, triangle);
+    }
+    if (is_unwoven) {
+        cs_element_prime_membrane(&world->state, triangle);
     }
     for (int i = 0; i < CS_COUNT(TRIANGLE_KINDS); i++) {
         const cs_element_kind kind = TRIANGLE_KINDS[i];

@@ -2,6 +2,7 @@
 
 #include "backend/layout.h"
 #include "base/order.h"
+#include "sim/panels.h"
 
 static cs_vec3 corner_at(const cs_surface *s, int corner) {
     return s->rest[s->corner_nodes[corner]];
@@ -201,9 +202,17 @@ cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle, bool
 
 /* ---- Into the batches ---- */
 
-static void fill_membrane(cs_state *state, int triangle, cs_membrane_rest rest, double strength) {
+static void fill_membrane(cs_state *state, const cs_surface *s, int triangle, cs_membrane_rest rest,
+                          double strength) {
     int l;
     cs_membrane_batch *batch = cs_element_batch(state, CS_MEMBRANE, triangle, &l);
+    if (!batch) {
+        float *area = cs_woven_area(state, s, triangle);
+        if (area) {
+            *area = (float)(strength * rest.area);
+        }
+        return;
+    }
     for (int i = 0; i < 2; i++) {
         batch->warp[i][l] = (float)rest.warp[i + 1];
         batch->weft[i][l] = (float)rest.weft[i + 1];
@@ -243,6 +252,6 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
 
 void cs_fabric_fill(cs_state *state, const cs_surface *surface, const cs_cloth *cloth, int triangle,
                     double strength) {
-    fill_membrane(state, triangle, cs_membrane_rest_of(surface, cloth, triangle), strength);
+    fill_membrane(state, surface, triangle, cs_membrane_rest_of(surface, cloth, triangle), strength);
     fill_bending(state, surface, triangle, cloth->def->flat, strength);
 }

@@ -54,7 +54,7 @@ bool cs_scenery_lay_out(cs_world *world) {
         laid = vertices && !world->arena.failed &&
                (mesh->vertex_count == 0 ||
                 cs_layout_add_patches(&world->state, cs_body_of_collider(world, i), vertices,
-                                      mesh->vertex_count, mesh->positions, prop->slot_of));
+                                      mesh->vertex_count, mesh->positions, NULL, prop->slot_of));
         cs_arena_release(&scratch);
     }
     return laid;

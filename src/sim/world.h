@@ -90,7 +90,7 @@ cs_status cs_match_fingerprint(const cs_world *world, cs_fingerprint stored, cs_
 
 /* saving.c: writes all that steps change, or reads it into a world that has not stepped. If that fails, the
  * world can only be destroyed. A message gives only the cause. */
-enum { CS_CHECKPOINT_VERSION = 1 };
+enum { CS_CHECKPOINT_VERSION = 2 };
 cs_status cs_world_archive(cs_world *world, cs_archive *archive, cs_error *error);
 
 /* framing.c: fills in what the scene leaves out of its camera, from the snapshot. */

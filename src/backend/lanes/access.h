@@ -42,14 +42,23 @@ CS_KERNEL void store_row(CS_GLOBAL float *row, int at, lane values) {
     *(CS_GLOBAL stored_lane *)(row + at) = values;
 }
 
+/* Vectors whose components lie `apart` floats from each other. */
+CS_KERNEL lane3 load_planes(CS_GLOBAL const float *x, int apart) {
+    return lane3_make(load_row(x, 0), load_row(x, apart), load_row(x, 2 * apart));
+}
+
+CS_KERNEL void store_planes(CS_GLOBAL float *x, int apart, lane3 values) {
+    store_row(x, 0, values.x);
+    store_row(x, apart, values.y);
+    store_row(x, 2 * apart, values.z);
+}
+
 CS_KERNEL lane3 load_rows(CS_GLOBAL const float *x, int at) {
-    return lane3_make(load_row(x, at), load_row(x + CS_BATCH, at), load_row(x + 2 * CS_BATCH, at));
+    return load_planes(x + at, CS_BATCH);
 }
 
 CS_KERNEL void store_rows(CS_GLOBAL float *x, int at, lane3 values) {
-    store_row(x, at, values.x);
-    store_row(x + CS_BATCH, at, values.y);
-    store_row(x + 2 * CS_BATCH, at, values.z);
+    store_planes(x + at, CS_BATCH, values);
 }
 
 /* Sums are kept lane by lane and joined at the end, which is the same order at every width. */

@@ -71,8 +71,11 @@ CS_KERNEL membrane_stress step_membrane_stress(measured_yarns measured, batch_pa
     const lane3 previous = load_rows((CS_GLOBAL const float *)b->previous, part.at);
     const membrane_strain strain = strain_of(measured);
     store_rows((CS_GLOBAL float *)b->previous, part.at, lane3_make(strain.warp, strain.weft, strain.shear));
-    return stress_of(load_row(b->area, part.at), measured,
-                     (membrane_strain){previous.x, previous.y, previous.z}, c);
+    return stress_of(
+        load_row(b->area, part.at),
+        load_yarn(measured.warp_length, measured.weft_length * measured.over_both, previous.x, c.warp, c),
+        load_yarn(measured.weft_length, measured.warp_length * measured.over_both, previous.y, c.weft, c),
+        measured.over_both, measured.cosine, previous.z, c);
 }
 
 /* ---- Bending ---- */

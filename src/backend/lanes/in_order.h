@@ -11,13 +11,7 @@
 #define high_halves(a, b) _mm512_shuffle_f32x4((a), (b), 0xEE)
 #define pick(a, b, indices) _mm512_permutex2var_ps((a), (__m512i)(indices), (b))
 
-CS_KERNEL records read_in_order(const cs_record *first) {
-    return read_run(first, 0);
-}
-
-CS_KERNEL void write_in_order(cs_record *first, records out) {
-    write_run(first, 0, out);
-}
+#define shift_in(earlier, later) ((lane)_mm512_alignr_epi32((__m512i)(later), (__m512i)(earlier), 15))
 
 CS_KERNEL lane4 lanes_in_order(records in) {
     const lane_bits xy = {0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29}, zw = xy + 2;
@@ -36,30 +30,57 @@ CS_KERNEL records records_in_order(lane3 xyz, lane w) {
                       pick(late_xy, late_zw, even), pick(late_xy, late_zw, odd)}};
 }
 
+#elif CS_LANES == 8
+
+#define low_halves(a, b) _mm256_permute2f128_ps((a), (b), 0x20)
+#define high_halves(a, b) _mm256_permute2f128_ps((a), (b), 0x31)
+#define shift_in(earlier, later)                                                                             \
+    ((lane)_mm256_alignr_epi8((__m256i)(later), (__m256i)_mm256_permute2f128_ps((earlier), (later), 0x21),   \
+                              12))
+
+CS_KERNEL lane4 lanes_in_order(records in) {
+    return lanes_from((records){{low_halves(in.r[0], in.r[2]), high_halves(in.r[0], in.r[2]),
+                                 low_halves(in.r[1], in.r[3]), high_halves(in.r[1], in.r[3])}});
+}
+
+CS_KERNEL records records_in_order(lane3 xyz, lane w) {
+    const records out = records_from(xyz, w);
+    return (records){{low_halves(out.r[0], out.r[1]), low_halves(out.r[2], out.r[3]),
+                      high_halves(out.r[0], out.r[1]), high_halves(out.r[2], out.r[3])}};
+}
+
 #else
 
 #define lanes_in_order lanes_from
 #define records_in_order records_from
+#if CS_LANES == 4
+#define shift_in(earlier, later) ((lane){(earlier)[3], (later)[0], (later)[1], (later)[2]})
+#else
+#define shift_in(earlier, later) (earlier)
+#endif
+
+#endif
 
 CS_KERNEL records read_in_order(const cs_record *first) {
-    static const int counting[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return gather_records(first, counting);
+    records in;
+    FOR_EACH_REGISTER(r) {
+        in.r[r] = load_row((const float *)first, CS_LANES * r);
+    }
+    return in;
 }
 
 CS_KERNEL void write_in_order(cs_record *first, records out) {
-#if CS_LANES == 1
-    write_run(first, 0, out);
-#else
-    UNROLLED for (int q = 0; q < CS_LANES / 4; q++) {
-        FOR_EACH_REGISTER(r) {
-            const quad record = quad_of(out.r[r], q);
-            memcpy(&first[4 * q + r], &record, sizeof record);
-        }
+    FOR_EACH_REGISTER(r) {
+        store_row((float *)first, CS_LANES * r, out.r[r]);
     }
-#endif
 }
 
-#endif
+/* Each lane takes the value of the one before it, and the first that of the earlier vector's last. */
+CS_KERNEL lane3 shifted_by_one(lane3 earlier, lane3 later) {
+    (void)later;
+    return lane3_make(shift_in(earlier.x, later.x), shift_in(earlier.y, later.y),
+                      shift_in(earlier.z, later.z));
+}
 
 CS_KERNEL lane4 load_in_order(const cs_record *first) {
     return lanes_in_order(read_in_order(first));

@@ -1,5 +1,6 @@
 /* The passes that move a patch's own nodes by the forces on them. */
 #include "backend/lanes/path.h"
+#include "backend/lanes/steps.h"
 #include "backend/lanes/winds.h"
 #include "kernels/pressure.h"
 
@@ -38,51 +39,55 @@ void ON_PATH(look_ahead)(cs_task task) {
 }
 
 /* The forces that few scenes have. */
-CS_KERNEL lane3 add_rare_forces(cs_task task, int slot, int at, lane3 force) {
-    const cs_nodes *nodes = &task.state->nodes;
-    if (task.cloth->has_lift) {
-        force =
-            lane3_add_scaled(force, lane3_of(task.state->tick.up), load_run(nodes->body + slot, at).xyz.y);
-    }
-    if (task.state->tick.attraction != 0) {
-        force = lane3_add(force, load_run(nodes->attraction + slot, at).xyz);
-    }
-    if (task.cloth->has[CS_WALL]) {
-        force = lane3_add_scaled(force, load_run(nodes->bulge + slot, at).xyz,
-                                 lane_of(task.state->chambers[task.patch->chamber].pressure));
-    }
-    return force;
+static bool has_rare_forces(cs_task task) {
+    return task.cloth->has_lift || task.cloth->has[CS_WALL] || task.state->tick.attraction != 0;
 }
 
-/* Which forces there are. */
-typedef struct {
-    bool fast, slow, rare;
-} force_kinds;
-
-CS_KERNEL void advance_blocks(cs_task task, force_kinds has, cs_verlet_constants verlet, bool is_balls) {
+static void add_rare_forces(cs_task task) {
     const cs_nodes nodes = task.state->nodes;
-    const records zero = records_of(0, 0, 0, 0),
-                  fall = records_of(verlet.fall.x, verlet.fall.y, verlet.fall.z, 0);
+    if (!has_rare_forces(task)) {
+        return;
+    }
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
-            records force = has.slow ? read_run(nodes.slow_force + slot, at) : zero;
-            if (has.fast) {
+            records force = read_run(nodes.force + slot, at);
+            if (task.cloth->has_lift) {
+                force = records_add(force, records_from(lane3_scale(lane3_of(task.state->tick.up),
+                                                                    load_run(nodes.body + slot, at).xyz.y),
+                                                        lane_of(0.0f)));
+            }
+            if (task.state->tick.attraction != 0) {
+                force = records_add(force, read_run(nodes.attraction + slot, at));
+            }
+            if (task.cloth->has[CS_WALL]) {
+                const float pressure = task.state->chambers[task.patch->chamber].pressure;
+                force = records_add(force, records_multiply(read_run(nodes.bulge + slot, at),
+                                                            records_of(pressure, pressure, pressure, 0)));
+            }
+            write_run(nodes.force + slot, at, force);
+        }
+    }
+}
+
+/* Those from `first_slot` on. */
+CS_KERNEL void advance_blocks(cs_task task, int first_slot, bool has_fast, bool has_slow) {
+    const cs_nodes nodes = task.state->nodes;
+    const cs_verlet_constants verlet = task.state->tick.verlet;
+    const bool is_balls = task.cloth->is_balls;
+    const records zero = records_of(0, 0, 0, 0);
+    FOR_EACH_BLOCK(slot, task.patch) {
+        if (slot < first_slot) {
+            continue;
+        }
+        FOR_EACH_PART(at) {
+            records force = has_slow ? read_run(nodes.slow_force + slot, at) : zero;
+            if (has_fast) {
                 force = records_add(force, read_run(nodes.force + slot, at));
                 write_run(nodes.force + slot, at, zero);
             }
-            if (has.rare) {
-                force = records_from(add_rare_forces(task, slot, at, lanes_from(force).xyz), lane_of(0.0f));
-            }
             const records offset = read_run(nodes.offset + slot, at),
                           last_step = read_run(nodes.step + slot, at);
-            records step;
-            FOR_EACH_REGISTER(r) {
-                const lane inverse_mass = spread_w(offset, r);
-                const lane push = has.slow || has.fast || has.rare
-                                      ? verlet_push(force.r[r], fall.r[r], inverse_mass, verlet)
-                                      : fall.r[r];
-                step.r[r] = verlet_step(last_step.r[r], push, inverse_mass, verlet);
-            }
+            const records step = next_steps(offset, last_step, force, has_fast || has_slow, verlet);
             write_run(nodes.step + slot, at, step);
             write_run(nodes.offset + slot, at, records_add(offset, step));
             if (is_balls) {
@@ -93,21 +98,29 @@ CS_KERNEL void advance_blocks(cs_task task, force_kinds has, cs_verlet_constants
 }
 
 /* The commonest cases get their own copies of the loop. */
-void ON_PATH(advance)(cs_task task) {
-    CS_GLOBAL const cs_cloth_constants *cloth = task.cloth;
-    const cs_verlet_constants verlet = task.state->tick.verlet, undamped = {verlet.fall, verlet.h_squared, 0};
-    const force_kinds has = {cloth->has[CS_MEMBRANE] || cloth->has[CS_SPRING] || task.patch->is_touched,
-                             cs_has_slow_forces(cloth),
-                             cloth->has_lift || cloth->has[CS_WALL] || task.state->tick.attraction != 0};
-    const bool is_plain = !has.rare && !cloth->is_balls && verlet.loss == 0;
-    if (is_plain && has.fast && has.slow) {
-        advance_blocks(task, (force_kinds){true, true, false}, undamped, false);
-    } else if (is_plain && !has.fast && !has.slow) {
-        advance_blocks(task, (force_kinds){false, false, false}, undamped, false);
+static void advance_from(cs_task task, int first_slot) {
+    const bool has_fast = task.cloth->has[CS_MEMBRANE] || task.cloth->has[CS_SPRING] ||
+                          task.patch->is_touched || has_rare_forces(task);
+    const bool has_slow = cs_has_slow_forces(task.cloth);
+    if (has_fast && has_slow) {
+        advance_blocks(task, first_slot, true, true);
+    } else if (has_fast || has_slow) {
+        advance_blocks(task, first_slot, has_fast, has_slow);
     } else {
-        advance_blocks(task, has, verlet, cloth->is_balls);
+        advance_blocks(task, first_slot, false, false);
     }
 }
+
+#ifndef __OPENCL_C_VERSION__ /* where a panel's cells have a launch of their own */
+void ON_PATH(advance)(cs_task task) {
+    const cs_panel panel = task.patch->panel;
+    add_rare_forces(task);
+    if (panel.columns > 0) {
+        ON_PATH(advance_panel)(task);
+    }
+    advance_from(task, panel.columns > 0 ? panel.first_slot + panel.count : 0);
+}
+#endif
 
 static bool holds_volume(cs_task task) {
     return task.cloth->has[CS_WALL] && task.state->chambers[task.patch->chamber].holds_volume;

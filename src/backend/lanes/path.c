@@ -13,6 +13,7 @@ const cs_passes ON_PATH(passes) = {.on_patch = {[CS_PASS_LOOK_AHEAD] = ON_PATH(l
                                                 [CS_PASS_FIND_DEPTH] = ON_PATH(find_depth),
                                                 [CS_PASS_READ_ANCHORS] = ON_PATH(read_anchors),
                                                 [CS_PASS_MEASURE] = ON_PATH(measure),
+                                                [CS_PASS_PRIME_PANEL] = ON_PATH(prime_panel),
                                                 [CS_PASS_ADD_FORCES] = ON_PATH(add_forces),
                                                 [CS_PASS_PROJECT_STICKS] = ON_PATH(project_sticks),
                                                 [CS_PASS_FIND_OVERSTRAIN] = ON_PATH(find_overstrain)},

@@ -16,6 +16,8 @@ void ON_PATH(touch)(const cs_state *state, int substep);
 void ON_PATH(carry)(const cs_state *state);
 unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch);
 cs_pass ON_PATH(find_depth);
+cs_pass ON_PATH(advance_panel), ON_PATH(prime_panel);
+double ON_PATH(panel_energy)(cs_task task);
 cs_pass ON_PATH(mark_offsets), ON_PATH(bank_moves), ON_PATH(follow_stick_plan);
 cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(certify);
 cs_box_pass ON_PATH(meet_boxes);

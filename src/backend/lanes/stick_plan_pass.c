@@ -9,21 +9,10 @@ enum { PLANE = CS_LARGEST_PATCH + 9 * CS_BATCH };
 /* Where each starts. */
 enum { OFFSETS = 0, ANCHORS = 3 * PLANE, WEIGHTS = 6 * PLANE, ALL_PLANES = 7 * PLANE };
 
-CS_KERNEL lane3 load_planes(const float *node, int first) {
-    return lane3_make(load_row(node, first), load_row(node, first + PLANE),
-                      load_row(node, first + 2 * PLANE));
-}
-
-CS_KERNEL void store_planes(float *node, int first, lane3 values) {
-    store_row(node, first, values.x);
-    store_row(node, first + PLANE, values.y);
-    store_row(node, first + 2 * PLANE, values.z);
-}
-
 CS_KERNEL void copy_in(float *node, lane4 offset, lane3 anchor) {
-    store_planes(node, OFFSETS, offset.xyz);
+    store_planes(node + OFFSETS, PLANE, offset.xyz);
     store_row(node, WEIGHTS, offset.w);
-    store_planes(node, ANCHORS, anchor);
+    store_planes(node + ANCHORS, PLANE, anchor);
 }
 
 /* Part of a step, on its way. */
@@ -37,8 +26,8 @@ typedef struct {
 CS_KERNEL sticks measure(float *planes, const cs_stick_step *step, const cs_stick_rows *rows, int at) {
     sticks s = {planes + step->ends[0] + at, planes + step->ends[1] + at, rows[step->rows].rest + at,
                 .share = rows[step->rows].share + at};
-    s.span = lane3_add(lane3_sub(load_planes(s.b, ANCHORS), load_planes(s.a, ANCHORS)),
-                       lane3_sub(load_planes(s.b, OFFSETS), load_planes(s.a, OFFSETS)));
+    s.span = lane3_add(lane3_sub(load_planes(s.b + ANCHORS, PLANE), load_planes(s.a + ANCHORS, PLANE)),
+                       lane3_sub(load_planes(s.b + OFFSETS, PLANE), load_planes(s.a + OFFSETS, PLANE)));
     s.squared = lane3_dot(s.span, s.span);
     return s;
 }
@@ -56,9 +45,10 @@ CS_KERNEL sticks weigh(sticks s) {
 
 CS_KERNEL void move(sticks s) {
     const lane3 impulse = lane3_scale(s.span, s.pull);
-    store_planes(s.a, OFFSETS, lane3_add_scaled(load_planes(s.a, OFFSETS), impulse, load_row(s.a, WEIGHTS)));
-    store_planes(s.b, OFFSETS,
-                 lane3_sub(load_planes(s.b, OFFSETS), lane3_scale(impulse, load_row(s.b, WEIGHTS))));
+    store_planes(s.a + OFFSETS, PLANE,
+                 lane3_add_scaled(load_planes(s.a + OFFSETS, PLANE), impulse, load_row(s.a, WEIGHTS)));
+    store_planes(s.b + OFFSETS, PLANE,
+                 lane3_sub(load_planes(s.b + OFFSETS, PLANE), lane3_scale(impulse, load_row(s.b, WEIGHTS))));
 }
 
 /* An assembly line with four stations, so that the divider never waits for the rest, nor they for it. The
@@ -92,7 +82,7 @@ void ON_PATH(follow_stick_plan)(cs_task task) {
     take_steps(planes, task.patch->stick_plan);
     for (int node = 0; node < count; node += CS_LANES) {
         const records moved =
-            records_in_order(load_planes(planes + node, OFFSETS), load_row(planes + node, WEIGHTS));
+            records_in_order(load_planes(planes + node + OFFSETS, PLANE), load_row(planes + node, WEIGHTS));
         write_in_order(steps + node,
                        step_after_move(read_in_order(steps + node), read_in_order(offsets + node), moved));
         write_in_order(offsets + node, moved);

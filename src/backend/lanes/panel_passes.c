@@ -1,0 +1,209 @@
+/* A panel's membrane, and the step that follows from it, in one sweep. Three stages follow each other down
+ * the rows: nodes are transposed, yarns are measured, and cells give their forces. Each finds its neighbours'
+ * values in a window that stays in the first-level cache, and none waits for another's results. */
+#include "backend/lanes/cells.h"
+#include "backend/lanes/in_order.h"
+#include "backend/lanes/path.h"
+#include "backend/lanes/steps.h"
+
+/* From one stage to the next: a row and a node in whole blocks, and one block more. */
+enum { LONGEST_LEAD = CS_WIDEST_PANEL + 1 + CS_BATCH };
+
+/* Only PLANE values of each plane are in use at a time, so planes can lie that close: as the window moves on,
+ * each grows into what the next has finished with. */
+enum { PLANE = LONGEST_LEAD + CS_BATCH, VECTOR = 3 * PLANE, YARN = 2 * VECTOR };
+enum {
+    ANCHORS = 0,
+    OFFSETS = VECTOR,
+    YARNS = 2 * VECTOR,
+    ON_BELOW = YARNS + 2 * YARN,
+    ON_OPPOSITE = ON_BELOW + VECTOR,
+    WINDOW = ON_OPPOSITE + VECTOR
+};
+
+typedef enum { ADVANCING, PRIMING, MEASURING } purpose;
+
+typedef struct {
+    cs_record *anchor, *offset, *step, *force,
+        *slow_force; /* from the panel's first slot; the last may be NULL */
+    cs_cell_strains *strains;
+    const cs_cell_areas *areas;
+    cs_panel panel;
+    cs_membrane_constants membrane;
+    yarn_constants yarn[2];
+    cs_verlet_constants verlet;
+} loom;
+
+/* In these, `planes` is where the stage's own node lies in the window's first plane. */
+
+CS_KERNEL void keep_nodes(float *planes, lane3 anchor, lane3 offset) {
+    store_planes(planes + ANCHORS, PLANE, anchor);
+    store_planes(planes + OFFSETS, PLANE, offset);
+}
+
+CS_KERNEL lane3 edge_from(const loom *l, const float *planes, int way) {
+    const float *end = planes + (way == 0 ? 1 : l->panel.columns);
+    return lane3_add(lane3_sub(load_planes(end + ANCHORS, PLANE), load_planes(planes + ANCHORS, PLANE)),
+                     lane3_sub(load_planes(end + OFFSETS, PLANE), load_planes(planes + OFFSETS, PLANE)));
+}
+
+/* Returns its length. */
+CS_KERNEL lane keep_edge(float *planes, int way, lane3 edge) {
+    store_planes(planes + YARNS + way * YARN, PLANE, edge);
+    return lane3_length(edge);
+}
+
+CS_KERNEL void keep_load(float *planes, int way, loaded_yarn load) {
+    store_planes(planes + YARNS + way * YARN + VECTOR, PLANE,
+                 lane3_make(load.over_length, load.pull, load.shear));
+}
+
+CS_KERNEL panel_yarn kept_yarn(const float *planes, int way) {
+    const lane3 load = load_planes(planes + YARNS + way * YARN + VECTOR, PLANE);
+    return (panel_yarn){load_planes(planes + YARNS + way * YARN, PLANE), load.y, {load.x, load.y, load.z}};
+}
+
+/* For the energy, a yarn's strain is kept in the place of its pull. */
+CS_KERNEL loaded_yarn step_yarn(const loom *l, int way, lane length, float *strain, purpose aim) {
+    panel_yarn yarn = measure_edge(lane3_zero(), length, load_row(strain, 0), l->yarn[way], l->membrane);
+    if (aim == MEASURING) {
+        yarn.load.pull = yarn.strain;
+    } else {
+        store_row(strain, 0, yarn.strain);
+    }
+    return yarn.load;
+}
+
+CS_KERNEL cell_yarns yarns_round(const loom *l, const float *planes) {
+    return (cell_yarns){kept_yarn(planes, 0), kept_yarn(planes + 1, 1),
+                        kept_yarn(planes + l->panel.columns, 0), kept_yarn(planes, 1)};
+}
+
+/* The forces are kept a row further on, where the nodes below find them. */
+CS_KERNEL lane3 sum_forces(const loom *l, float *planes, cell_forces own, lane3 *from_before) {
+    store_planes(planes + ON_BELOW + l->panel.columns, PLANE, own.on_below);
+    store_planes(planes + ON_OPPOSITE + l->panel.columns, PLANE, own.on_opposite);
+    const lane3 earlier = *from_before;
+    *from_before = from_cells_before(own.on_next, load_planes(planes + ON_OPPOSITE, PLANE));
+    return from_all_cells(shifted_by_one(earlier, *from_before), own.off_own,
+                          load_planes(planes + ON_BELOW, PLANE));
+}
+
+CS_KERNEL void advance_nodes(const loom *l, ptrdiff_t node, lane3 from_cells) {
+    records force = records_add(read_in_order(l->force + node), records_in_order(from_cells, lane_of(0.0f)));
+    if (l->slow_force) {
+        force = records_add(read_in_order(l->slow_force + node), force);
+    }
+    const records offset = read_in_order(l->offset + node),
+                  step = next_steps(offset, read_in_order(l->step + node), force, true, l->verlet);
+    write_in_order(l->force + node, records_of(0, 0, 0, 0));
+    write_in_order(l->step + node, step);
+    write_in_order(l->offset + node, records_add(offset, step));
+}
+
+CS_KERNEL lane cell_energy(cell_yarns y, const cs_cell_areas *areas, int at, cs_membrane_constants c) {
+    const membrane_strain upper = {y.top.strain, y.right.strain, cosine_between(y.top, y.right)};
+    const membrane_strain lower = {y.bottom.strain, y.left.strain, cosine_between(y.bottom, y.left)};
+    return membrane_energy(load_row(areas->area[0], at), upper, c) +
+           membrane_energy(load_row(areas->area[1], at), lower, c);
+}
+
+CS_KERNEL loom loom_of(cs_task task) {
+    const cs_nodes *nodes = &task.state->nodes;
+    const cs_panel panel = task.patch->panel;
+    const int first = panel.first_slot;
+    const cs_membrane_constants membrane = constants_of_panel(panel, task.cloth->membrane);
+    return (loom){nodes->anchor + first,
+                  nodes->offset + first,
+                  nodes->step + first,
+                  nodes->force + first,
+                  cs_has_slow_forces(task.cloth) ? nodes->slow_force + first : NULL,
+                  cs_cell_strains_at(nodes, panel, 0),
+                  cs_cell_areas_at(nodes, panel, 0),
+                  panel,
+                  membrane,
+                  {constants_of_yarn(panel, 0, membrane), constants_of_yarn(panel, 1, membrane)},
+                  task.state->tick.verlet};
+}
+
+typedef struct {
+    ptrdiff_t blocks, lead;
+    lane3 from_before, force; /* of the last cells */
+} progress;
+
+/* What lies past the panel's ends reads as zeros, and is in no triangle. */
+CS_KERNEL void take_part(const loom *l, progress *p, float *planes, ptrdiff_t block, int at, bool is_inside,
+                         purpose aim, float *energies) {
+    const ptrdiff_t node = block * CS_BATCH + at, ahead = p->lead * CS_BATCH;
+    const lane3 zero = lane3_zero();
+    const bool has_yarns = is_inside || (size_t)(block + p->lead) < (size_t)p->blocks;
+    lane lengths[2];
+    UNROLLED for (int way = 0; way < 2; way++) {
+        lengths[way] = keep_edge(planes + ahead, way, has_yarns ? edge_from(l, planes, way) : zero);
+    }
+    if (is_inside || block + 2 * p->lead < p->blocks) {
+        keep_nodes(planes + ahead, load_in_order(l->anchor + node + 2 * ahead).xyz,
+                   load_in_order(l->offset + node + 2 * ahead).xyz);
+    } else {
+        keep_nodes(planes + ahead, zero, zero);
+    }
+    if (aim == ADVANCING && (is_inside || node > 0)) {
+        advance_nodes(l, node - CS_LANES, p->force);
+    }
+    UNROLLED for (int way = 0; way < 2; way++) {
+        keep_load(planes + ahead, way,
+                  has_yarns ? step_yarn(l, way, lengths[way], l->strains[block + p->lead].yarn[way] + at, aim)
+                            : (loaded_yarn){zero.x, zero.y, zero.z});
+    }
+    if (!is_inside && block < 0) {
+        sum_forces(l, planes, (cell_forces){zero, zero, zero, zero}, &(lane3){0});
+    } else if (aim == MEASURING) {
+        store_row(energies, at,
+                  load_row(energies, at) +
+                      cell_energy(yarns_round(l, planes), &l->areas[block], at, l->membrane));
+    } else {
+        p->force = sum_forces(
+            l, planes,
+            step_cell(yarns_round(l, planes), &l->areas[block], &l->strains[block], at, l->membrane),
+            &p->from_before);
+    }
+}
+
+CS_KERNEL void sweep(cs_task task, purpose aim, float *energies) {
+    _Alignas(64) float window[2 * LONGEST_LEAD + CS_LARGEST_PATCH + WINDOW];
+    const loom l = loom_of(task);
+    progress p = {(l.panel.count + CS_BATCH - 1) / CS_BATCH, l.panel.columns / CS_BATCH + 2, lane3_zero(),
+                  lane3_zero()};
+    float *planes = window + 2 * LONGEST_LEAD;
+    for (ptrdiff_t block = -2 * p.lead; block < p.blocks; block++) {
+        for (; aim == ADVANCING && block > 0 && block + 2 * p.lead < p.blocks; block++) {
+            FOR_EACH_PART(at) {
+                take_part(&l, &p, planes + block * CS_BATCH + at, block, at, true, aim, energies);
+            }
+        }
+        FOR_EACH_PART(at) {
+            take_part(&l, &p, planes + block * CS_BATCH + at, block, at, false, aim, energies);
+        }
+    }
+    if (aim == ADVANCING) {
+        advance_nodes(&l, p.blocks * CS_BATCH - CS_LANES, p.force);
+    }
+}
+
+void ON_PATH(advance_panel)(cs_task task) {
+    sweep(task, ADVANCING, NULL);
+}
+
+void ON_PATH(prime_panel)(cs_task task) {
+    if (task.patch->panel.columns > 0) {
+        sweep(task, PRIMING, NULL);
+    }
+}
+
+double ON_PATH(panel_energy)(cs_task task) {
+    cs_row sums = {0};
+    if (task.patch->panel.columns > 0) {
+        sweep(task, MEASURING, sums);
+    }
+    return row_total(sums);
+}
