@@ -175,6 +175,7 @@ END_TEST
  * gathers. ---- */
 
 extern const cs_passes cs_passes_scalar;
+cs_pass cs_add_panel_bending_scalar;
 
 typedef CS_LIST(lane3) force_list;
 
@@ -206,6 +207,9 @@ static void post_forces(cs_task task) {
     post_group(task, CS_MEMBRANE, inbox.fast);
     post_group(task, CS_SPRING, inbox.fast);
     if (cs_slow_forces_due(&task.state->tick, task.cloth, task.substep)) {
+        if (task.stage == 0) {
+            cs_add_panel_bending_scalar(task);
+        }
         post_group(task, CS_FACE, inbox.slow);
         post_group(task, CS_BENDING, inbox.slow);
         post_group(task, CS_WALL, inbox.bulges);

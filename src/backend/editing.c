@@ -136,24 +136,29 @@ bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, i
     return true;
 }
 
-bool cs_element_add_membrane(cs_state *state, int element, const int slots[3]) {
+bool cs_element_add(cs_state *state, cs_element_kind kind, int element, const int *slots) {
     const int patch = state->block_patch[slots[0] / CS_BATCH];
-    cs_group *group = &state->patches[patch].groups[CS_MEMBRANE][0];
-    if (group->spare_lanes[0] == 0 && !append_batch(state, CS_MEMBRANE, group, slots)) {
+    cs_group *group = &state->patches[patch].groups[kind][0];
+    if (group->spare_lanes[0] == 0 && !append_batch(state, kind, group, slots)) {
         return false;
     }
-    state->places[CS_MEMBRANE][element] = (cs_element_place){
+    state->places[kind][element] = (cs_element_place){
         patch, 0, (unsigned)(group->batch_count * CS_BATCH - group->spare_lanes[0]--) & 0x3FFFFFFFU};
-    for (int corner = 0; corner < 3; corner++) {
-        cs_element_set_slot(state, CS_MEMBRANE, element, corner, slots[corner]);
+    for (int corner = 0; corner < cs_corner_count(kind); corner++) {
+        cs_element_set_slot(state, kind, element, corner, slots[corner]);
     }
     return true;
 }
 
-void cs_element_prime_membrane(cs_state *state, int element) {
-    const cs_element_place place = state->places[CS_MEMBRANE][element];
-    const batch_part part = {group_of(state, CS_MEMBRANE, place), (int)place.index / CS_BATCH,
+void cs_element_prime(cs_state *state, cs_element_kind kind, int element) {
+    const cs_element_place place = state->places[kind][element];
+    const batch_part part = {group_of(state, kind, place), (int)place.index / CS_BATCH,
                              (int)place.index % CS_BATCH};
-    store_anchored(CS_MEMBRANE, state->nodes.anchor, part);
-    step_membrane(&state->nodes, part, &state->cloths[state->patches[place.patch].cloth]);
+    const cs_cloth_constants *cloth = &state->cloths[state->patches[place.patch].cloth];
+    cs_nodes present = state->nodes;
+    present.ahead = present.offset;
+    if (kind == CS_MEMBRANE) {
+        store_anchored(kind, present.anchor, part);
+    }
+    step_element(kind, &present, part, cloth);
 }

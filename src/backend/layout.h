@@ -8,10 +8,10 @@
 
 /* Cuts a cloth's nodes into patches by where they lie, and sets slot_of[node] for each. `nodes` is in rising
  * order, and is reordered. A grid's places should be its columns and rows, which makes its elements runs.
- * With `cell`, the width and height of a grid's cells in m, its patches are panels, whose warp runs down the
- * columns. */
+ * With a `pattern`, which has the measures of the grid's cells as its own rows run, the patches are panels.
+ */
 bool cs_layout_add_patches(cs_state *state, int cloth, int *nodes, int count, const cs_vec3 *place_of,
-                           const double cell[2], int *slot_of);
+                           const cs_panel *pattern, int *slot_of);
 
 /* Gives the node arrays room for so many blocks. What they held is kept. */
 bool cs_layout_reserve_nodes(cs_state *state, int blocks);
@@ -27,8 +27,9 @@ bool cs_layout_add_elements(cs_state *state, const cs_element_set sets[CS_ELEMEN
 /* The batch that holds an element, and its lane there; NULL for one that was left out. */
 void *cs_element_batch(const cs_state *state, cs_element_kind kind, int element, int *lane_index);
 
-/* The area that a panel has for the triangle of these slots; NULL if that is no half of a panel's cell. */
-float *cs_panel_area(const cs_state *state, const int slots[3]);
+/* Where a panel has the weight of the membrane or the bending of the triangle of these slots. NULL if that is
+ * no half of a panel's cell. */
+float *cs_panel_weight(const cs_state *state, cs_element_kind kind, const int slots[3]);
 
 /* saving.c: the layout depends on history, so it is stored with the values. */
 void cs_state_archive(cs_state *state, cs_archive *archive);
@@ -50,10 +51,10 @@ void cs_element_remove(cs_state *state, cs_element_kind kind, int element);
 /* Makes the new element `copy` the same as a link, but between these slots: its own, or their twins. */
 bool cs_element_copy_link(cs_state *state, cs_element_kind kind, int original, int copy, const int slots[2]);
 
-/* Gives a triangle that leaves its panel a lane, of zeros. */
-bool cs_element_add_membrane(cs_state *state, int element, const int slots[3]);
+/* Gives a membrane or a bending element that leaves its panel a lane, of zeros. */
+bool cs_element_add(cs_state *state, cs_element_kind kind, int element, const int *slots);
 
 /* Once that is filled: does for it what cs_cpu_prime() does for all. */
-void cs_element_prime_membrane(cs_state *state, int element);
+void cs_element_prime(cs_state *state, cs_element_kind kind, int element);
 
 #endif

@@ -9,8 +9,17 @@ typedef struct {
     int cloth;
     int *slot_of;
     cs_bisector by_place;
-    const double *cell;
+    const cs_panel *pattern;
 } cutter;
+
+/* With rows for columns. */
+static cs_panel turned(cs_panel p) {
+    return (cs_panel){.over_length = {p.over_length[1], p.over_length[0]},
+                      .warp = !p.warp,
+                      .own = {p.own[1], p.own[0], p.own[2]},
+                      .coupled = {p.coupled[1], p.coupled[0], p.coupled[2]},
+                      .crush = p.crush};
+}
 
 /* Its rows run along the shorter side. False unless the nodes fill a rectangle. */
 static bool lay_out_panel(const cutter *cut, const int *nodes, int count, cs_patch *patch) {
@@ -24,11 +33,10 @@ static bool lay_out_panel(const cutter *cut, const int *nodes, int count, cs_pat
     if ((int64_t)sides[0] * sides[1] != count) {
         return false;
     }
-    patch->panel = (cs_panel){sides[way],
-                              patch->blocks[0] * CS_BATCH,
-                              count,
-                              {(float)(1 / cut->cell[way]), (float)(1 / cut->cell[!way])},
-                              !way};
+    patch->panel = way == 0 ? *cut->pattern : turned(*cut->pattern);
+    patch->panel.columns = sides[way];
+    patch->panel.first_slot = patch->blocks[0] * CS_BATCH;
+    patch->panel.count = count;
     for (int i = 0; i < count; i++) {
         const cs_vec3 at = cs_sub(places[nodes[i]], box.min);
         cut->slot_of[nodes[i]] =
@@ -54,10 +62,11 @@ static bool add_patch(const cutter *cut, const int *nodes, int count) {
     }
     cs_patch *patch = &state->patches[state->patch_count++];
     *patch = (cs_patch){.cloth = cut->cloth, .block_count = blocks, .blocks = owned};
-    const bool is_panel = cut->cell && lay_out_panel(cut, nodes, count, patch);
+    const bool is_panel = cut->pattern && lay_out_panel(cut, nodes, count, patch);
     for (int i = 0; i < count && !is_panel; i++) {
         cut->slot_of[nodes[i]] = (first + i % blocks) * CS_BATCH + i / blocks;
     }
+    state->stage_has[0][CS_BENDING] |= is_panel;
     state->stage_has[0][CS_MEMBRANE] |= is_panel; /* for triangles that leave it */
     state->block_count += blocks;
     return true;
@@ -72,9 +81,9 @@ static bool add_patches(const cutter *cut, int *nodes, int count) {
 }
 
 bool cs_layout_add_patches(cs_state *state, int cloth, int *nodes, int count, const cs_vec3 *place_of,
-                           const double cell[2], int *slot_of) {
+                           const cs_panel *pattern, int *slot_of) {
     cs_arena scratch = {0};
-    const cutter cut = {state, cloth, slot_of, cs_bisector_create(&scratch, place_of, count), cell};
+    const cutter cut = {state, cloth, slot_of, cs_bisector_create(&scratch, place_of, count), pattern};
     const bool added = !scratch.failed && add_patches(&cut, nodes, count);
     cs_arena_release(&scratch);
     return added;
@@ -92,7 +101,7 @@ bool cs_layout_reserve_nodes(cs_state *state, int blocks) {
            cs_reserve(state->arena, nodes->mooring, slots) && cs_reserve(state->arena, nodes->stretch, slots);
 }
 
-float *cs_panel_area(const cs_state *state, const int slots[3]) {
+float *cs_panel_weight(const cs_state *state, cs_element_kind kind, const int slots[3]) {
     const int first = cs_min_int(slots[0], cs_min_int(slots[1], slots[2])),
               last = cs_max_int(slots[0], cs_max_int(slots[1], slots[2]));
     const cs_panel panel = state->patches[state->block_patch[first / CS_BATCH]].panel;
@@ -102,5 +111,8 @@ float *cs_panel_area(const cs_state *state, const int slots[3]) {
         cell % panel.columns == panel.columns - 1 || (middle != 1 && middle != panel.columns)) {
         return NULL;
     }
-    return &cs_cell_areas_at(&state->nodes, panel, cell)->area[middle != 1][cell % CS_BATCH];
+    cs_cell_weights *weights = cs_cell_weights_at(&state->nodes, panel, cell);
+    return kind == CS_MEMBRANE ? &weights->area[middle != 1][cell % CS_BATCH]
+           : panel.crush > 0   ? &weights->bending[middle != 1][cell % CS_BATCH]
+                               : NULL;
 }

@@ -33,7 +33,7 @@ typedef struct {
     float y, z, w;
 } cs_record;
 
-enum { CS_NODE_ARRAYS = 25, CS_PANEL_ARRAYS = 2 /* the last of those */ };
+enum { CS_NODE_ARRAYS = 26, CS_PANEL_ARRAYS = 3 /* the last of those */ };
 
 /* A node is at anchor + offset. Anchors change only at a fold, so elements keep what they need of them.
  * An array that no cloth uses is never touched, and takes no memory. */
@@ -70,8 +70,8 @@ typedef struct {
             CS_GLOBAL cs_record *midway; /* the offset expected halfway through the tick */
             CS_GLOBAL cs_record *attraction;
 
-            /* Not records, but a cs_cell_strains and a cs_cell_areas for each block of a panel. */
-            CS_GLOBAL cs_record *cell_strains, *cell_areas;
+            /* Not records, but a structure of that name for each block of a panel. */
+            CS_GLOBAL cs_record *cell_strains, *cell_weights, *cell_angles;
         };
     };
     CS_GLOBAL float *kin;   /* a whole number, which twins and sewn nodes share: they never touch */
@@ -161,6 +161,8 @@ typedef struct {
     int first_slot, count;
     float over_length[2]; /* 1/m, at rest: of a yarn to the next node, and to the one below */
     int warp;             /* which of those two it is */
+    float own[3], coupled[3],
+        crush; /* see bending_shape. The hinges are those two yarns, then the diagonal. */
 } cs_panel;
 
 enum { CS_WIDEST_PANEL = 47 };
@@ -172,15 +174,25 @@ typedef struct {
 } cs_cell_strains;
 
 typedef struct {
-    cs_row area[2]; /* m^2, times the strength; 0 for a triangle that is not in the panel */
-} cs_cell_areas;
+    cs_row area[2];    /* m^2, times the strength; 0 for a triangle that is not in the panel */
+    cs_row bending[2]; /* the strength; 0 unless its three neighbours are in the panel too, and lie flat at
+                          rest */
+} cs_cell_weights;
+
+typedef struct {
+    cs_row hinge[3], unused; /* at the last evaluation */
+} cs_cell_angles;
 
 static inline CS_GLOBAL cs_cell_strains *cs_cell_strains_at(const cs_nodes *nodes, cs_panel panel, int cell) {
     return (CS_GLOBAL cs_cell_strains *)(nodes->cell_strains + panel.first_slot) + (unsigned)cell / CS_BATCH;
 }
 
-static inline CS_GLOBAL cs_cell_areas *cs_cell_areas_at(const cs_nodes *nodes, cs_panel panel, int cell) {
-    return (CS_GLOBAL cs_cell_areas *)(nodes->cell_areas + panel.first_slot) + (unsigned)cell / CS_BATCH;
+static inline CS_GLOBAL cs_cell_weights *cs_cell_weights_at(const cs_nodes *nodes, cs_panel panel, int cell) {
+    return (CS_GLOBAL cs_cell_weights *)(nodes->cell_weights + panel.first_slot) + (unsigned)cell / CS_BATCH;
+}
+
+static inline CS_GLOBAL cs_cell_angles *cs_cell_angles_at(const cs_nodes *nodes, cs_panel panel, int cell) {
+    return (CS_GLOBAL cs_cell_angles *)(nodes->cell_angles + panel.first_slot) + (unsigned)cell / CS_BATCH;
 }
 
 /* ---- What the world sets for each tick ---- */
@@ -275,6 +287,10 @@ typedef struct {
 static inline bool cs_has_slow_forces(CS_GLOBAL const cs_cloth_constants *cloth) {
     return cloth->has[CS_BENDING] || cloth->has[CS_FACE] || cloth->has[CS_WALL] ||
            cloth->ball.half_density_drag > 0;
+}
+
+static inline bool cs_panel_bends(cs_panel panel, CS_GLOBAL const cs_cloth_constants *cloth) {
+    return panel.columns > 0 && panel.crush > 0 && cloth->has[CS_BENDING];
 }
 
 static inline bool cs_slow_forces_due(const cs_tick *tick, CS_GLOBAL const cs_cloth_constants *cloth,

@@ -10,7 +10,7 @@
 #include "backend/records.h"
 #include "base/arena.h"
 #include "base/vector.h"
-_Static_assert(offsetof(cs_nodes, cell_areas) == offsetof(cs_nodes, arrays[CS_NODE_ARRAYS - 1]),
+_Static_assert(offsetof(cs_nodes, cell_angles) == offsetof(cs_nodes, arrays[CS_NODE_ARRAYS - 1]),
                "CS_NODE_ARRAYS counts the arrays of records");
 
 static inline cs_vec3 cs_record_vector(cs_record record) {

@@ -29,12 +29,18 @@ static void launch_on_kind(cs_device *d, cs_kernel_name kernel, cs_element_kind 
     }
 }
 
+static void launch_on_cells(cs_device *d, cs_kernel_name kernel, int stage) {
+    const cs_device_map *map = &d->transfers.layout.map;
+    if (map->cells >= 0) {
+        meet(&d->runner);
+        cs_queue_launch(&d->transfers.queue, kernel, map->slot_count, (cs_given){{d->runner.substep, stage}});
+    }
+}
+
 static void on_nodes(cs_runner *runner, cs_pass_name pass) {
     cs_device *d = (cs_device *)runner;
-    if (pass == CS_PASS_ADVANCE && d->transfers.layout.map.cells >= 0) {
-        meet(runner);
-        cs_queue_launch(&d->transfers.queue, CS_STEP_CELLS, d->transfers.layout.map.slot_count,
-                        (cs_given){{0}});
+    if (pass == CS_PASS_ADVANCE) {
+        launch_on_cells(d, CS_STEP_CELLS, 0);
     }
     if (pass == CS_PASS_SUM_SWELLING) {
         meet(runner);
@@ -88,6 +94,11 @@ static void on_elements(cs_runner *runner, cs_pass_name pass, unsigned kinds) {
     } else if (pass == CS_PASS_FIND_OVERSTRAIN) {
         launch_on_kind(d, CS_FIND_OVERSTRAIN, CS_FACE, 0);
     } else {
+        for (int stage = 0;
+             stage < CS_BENDING_STAGES && kinds >> CS_BENDING & 1 && is_exerted(runner->state, CS_BENDING);
+             stage++) {
+            launch_on_cells(d, CS_BEND_CELLS, stage);
+        }
         for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
             if (kinds >> kind & 1 && is_exerted(runner->state, kind)) {
                 launch_on_kind(d, CS_ELEMENT_KERNELS + kind, kind, runner->substep);

@@ -1,97 +1,5 @@
 /* The entry points. They hand work-items to the code in backend/lanes, and hold no physics of their own. */
 
-#define ARGUMENTS                                                                                            \
-    __global cs_record *records, __global float *batches, __global int *indices, __global float *scratch,    \
-        __global cs_device_map *map, __global cs_device_change *changes, int4 given
-#define IN_TICK(type, member) ((__global type *)((__global char *)map + map->member))
-#define STATE state_of(records, indices, map)
-
-CS_KERNEL cs_state state_of(__global cs_record *records, __global int *indices, __global cs_device_map *map) {
-    cs_state state;
-    UNROLLED for (int i = 0; i < CS_NODE_ARRAYS; i++) {
-        state.nodes.arrays[i] = records + (size_t)i * map->slot_count;
-    }
-    state.nodes.mooring = indices + map->mooring;
-    state.tick = map->tick;
-    state.tick.winds = IN_TICK(cs_wind, winds);
-    state.tick.obstacles = IN_TICK(cs_obstacle, obstacles);
-    state.patch_count = map->patch_count;
-    state.patches = IN_TICK(cs_patch, patches);
-    state.blocks = indices + map->blocks;
-    state.cloths = IN_TICK(cs_cloth_constants, cloths);
-    state.chambers = IN_TICK(cs_chamber, chambers);
-    return state;
-}
-
-CS_KERNEL cs_task task_of(const cs_state *state, int patch, int substep) {
-    const cs_task task = {state, &state->patches[patch], &state->cloths[state->patches[patch].cloth], substep};
-    return task;
-}
-
-CS_KERNEL cs_group group_of(cs_device_group where, __global float *batches, __global int *indices) {
-    const cs_group group = {indices + where.runs, (__global const int(*)[CS_BATCH])(indices + where.slots),
-                            batches + where.batches};
-    return group;
-}
-
-/* ---- Panels ---- */
-
-CS_KERNEL lane3 record_difference(__global const cs_record *records, int from, int to) {
-    return lane3_sub(lanes_of(records[to]), lanes_of(records[from]));
-}
-
-/* One that leaves the panel is in no triangle, and may end anywhere. */
-CS_KERNEL panel_yarn yarn_from(const cs_nodes *nodes, cs_panel panel, int node, int way, cs_membrane_constants c) {
-    const int from = min(node, panel.count - 1), to = min(from + (way == 0 ? 1 : panel.columns), panel.count - 1);
-    const lane3 edge = lane3_add(record_difference(nodes->anchor + panel.first_slot, from, to),
-                                 record_difference(nodes->offset + panel.first_slot, from, to));
-    return measure_edge(edge, lane3_length(edge), cs_cell_strains_at(nodes, panel, from)->yarn[way][from % CS_BATCH],
-                        constants_of_yarn(panel, way, c), c);
-}
-
-/* Each cell measures all four of its yarns, so their strains are recorded only afterwards. */
-__kernel void step_cells(ARGUMENTS) {
-    if (get_global_id(0) >= map->slot_count) {
-        return;
-    }
-    const cs_state state = STATE;
-    const cs_task task = task_of(&state, indices[map->block_patch + get_global_id(0) / CS_BATCH], 0);
-    const cs_panel panel = task.patch->panel;
-    const int cell = get_global_id(0) - panel.first_slot;
-    if (panel.columns > 0 && cell < panel.count) {
-        const cs_membrane_constants c = constants_of_panel(panel, task.cloth->membrane);
-        const cs_nodes *nodes = &state.nodes;
-        const cell_yarns y = {yarn_from(nodes, panel, cell, 0, c), yarn_from(nodes, panel, cell + 1, 1, c),
-                              yarn_from(nodes, panel, cell + panel.columns, 0, c),
-                              yarn_from(nodes, panel, cell, 1, c)};
-        const cell_forces forces = step_cell(y, cs_cell_areas_at(nodes, panel, cell),
-                                             cs_cell_strains_at(nodes, panel, cell), cell % CS_BATCH, c);
-        const int apart = map->slot_count;
-        __global float *own = scratch + map->cells + get_global_id(0);
-        store_planes(own + CS_OFF_OWN * apart, apart, forces.off_own);
-        store_planes(own + CS_ON_NEXT * apart, apart, forces.on_next);
-        store_planes(own + CS_ON_BELOW * apart, apart, forces.on_below);
-        store_planes(own + CS_ON_OPPOSITE * apart, apart, forces.on_opposite);
-        own[CS_YARN_STRAINS * apart] = y.top.strain;
-        own[(CS_YARN_STRAINS + 1) * apart] = y.left.strain;
-    }
-}
-
-CS_KERNEL void gather_cells(const cs_nodes *nodes, cs_panel panel, __global const float *planes, int apart) {
-#define OF_CELL(force, back) \
-    ((back) <= node ? load_planes(planes + (force) * apart + slot - (back), apart) : lane3_zero())
-    const int slot = get_global_id(0), node = slot - panel.first_slot;
-    if (panel.columns > 0 && node < panel.count) {
-        const lane3 before = from_cells_before(OF_CELL(CS_ON_NEXT, 1), OF_CELL(CS_ON_OPPOSITE, panel.columns + 1));
-        const lane3 force = from_all_cells(before, OF_CELL(CS_OFF_OWN, 0), OF_CELL(CS_ON_BELOW, panel.columns));
-        store_run(nodes->force + slot, 0, lane3_add(lanes_of(nodes->force[slot]), force), 0);
-        UNROLLED for (int way = 0; way < 2; way++) {
-            cs_cell_strains_at(nodes, panel, node)->yarn[way][node % CS_BATCH] =
-                planes[(CS_YARN_STRAINS + way) * apart + slot];
-        }
-    }
-}
-
 /* ---- Nodes ---- */
 
 /* In the order in which the processor adds them. */
@@ -122,11 +30,14 @@ __kernel void visit_nodes(ARGUMENTS) {
         case CS_PASS_ADVANCE:
             gather(state.nodes.force, map->gathers[0], indices, scratch);
             if (cs_slow_forces_due(&state.tick, task.cloth, task.substep)) {
+                if (cs_panel_bends(task.patch->panel, task.cloth)) {
+                    gather_cells(state.nodes.slow_force, task.patch->panel, planes_of(scratch, map, CS_BENDING_FORCES));
+                }
                 gather(state.nodes.slow_force, map->gathers[1], indices, scratch);
                 gather(state.nodes.bulge, map->gathers[2], indices, scratch);
             }
             add_rare_forces(task);
-            gather_cells(&state.nodes, task.patch->panel, scratch + map->cells, map->slot_count);
+            finish_cells(&state.nodes, task.patch->panel, scratch, map);
             advance_from(task, 0);
             break;
         case CS_PASS_LOOK_AHEAD: pass_look_ahead(task); break;

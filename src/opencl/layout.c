@@ -166,8 +166,9 @@ static bool place_floats(const cs_state *state, cs_device_layout *layout) {
     map->cells = -1;
     for (int p = 0; p < state->patch_count && map->cells < 0; p++) {
         if (state->patches[p].panel.columns > 0) {
-            map->cells = (int)layout->scratch_floats;
-            layout->scratch_floats += (size_t)map->slot_count * CS_CELL_PLANES;
+            map->cells = (int)layout->scratch_floats + CS_PLANE_MARGIN;
+            map->plane_length = map->slot_count + 2 * CS_PLANE_MARGIN;
+            layout->scratch_floats += (size_t)map->plane_length * CS_CELL_PLANES;
         }
     }
     for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {

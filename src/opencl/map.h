@@ -26,15 +26,17 @@ typedef struct {
 /* Into force, slow_force and bulge. */
 enum { CS_GATHERED_SUMS = 3 };
 
-/* Planes of the scratch: a cell's four forces, and the strains of its node's two yarns. */
+/* Planes of the scratch: a cell's four forces by the membrane and by bending, the strains of its node's two
+ * yarns, and those of lanes/hinges.h. Each has a margin, for the neighbours of the first and last cells. */
+enum { CS_OFF_OWN = 0, CS_ON_NEXT = 3, CS_ON_BELOW = 6, CS_ON_OPPOSITE = 9 };
 enum {
-    CS_OFF_OWN = 0,
-    CS_ON_NEXT = 3,
-    CS_ON_BELOW = 6,
-    CS_ON_OPPOSITE = 9,
-    CS_YARN_STRAINS = 12,
-    CS_CELL_PLANES = 14
+    CS_MEMBRANE_FORCES = 0,
+    CS_BENDING_FORCES = 12,
+    CS_YARN_STRAINS = 24,
+    CS_HINGES = 26,
+    CS_CELL_PLANES = CS_HINGES + 26
 };
+enum { CS_PLANE_MARGIN = CS_WIDEST_PANEL + 1, CS_BENDING_STAGES = 5 };
 
 /* A list of levels is their count, where each starts and where the last ends, and then the items. Those of
  * one level share no node, and each comes after all earlier ones that share any with it. */
@@ -46,7 +48,7 @@ typedef struct {
     int gathers[CS_GATHERED_SUMS]; /* for each slot and one more, where its list of forces starts; or -1 */
     /* In the scratch: */
     int overstrained, stretch, lane_sums;
-    int cells; /* CS_CELL_PLANES of slot_count each; -1 if there is no panel */
+    int cells, plane_length; /* CS_CELL_PLANES of that length, at slot 0; -1 if there is no panel */
     /* In the tick's buffer: */
     int cloths, chambers, winds, obstacles, patches, contacts, stitches;
     int levels, stitch_levels, contact_levels; /* the last two count ints from the first */

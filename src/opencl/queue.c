@@ -13,6 +13,7 @@ static const char *const KERNEL_NAMES[CS_KERNEL_COUNT] = {
     [CS_VISIT_NODES] = "visit_nodes",
     [CS_SUM_SWELLING] = "sum_swelling",
     [CS_STEP_CELLS] = "step_cells",
+    [CS_BEND_CELLS] = "bend_cells",
     [CS_APPLY_CHANGES] = "apply_changes",
     [CS_READ_ANCHORS] = "read_anchors",
     [CS_FIND_OVERSTRAIN] = "find_overstrain",

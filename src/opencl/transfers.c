@@ -124,7 +124,7 @@ static void send_everything(cs_transfers *t) {
     cs_queue_reserve(queue, CS_BATCHES_BUFFER, t->layout.batch_floats * sizeof(float));
     cs_queue_reserve(queue, CS_INDICES_BUFFER, (size_t)indices.count * sizeof(int));
     cs_queue_reserve(queue, CS_SCRATCH_BUFFER, t->layout.scratch_floats * sizeof(float));
-    cs_queue_clear(queue, CS_SCRATCH_BUFFER, 0, (size_t)t->layout.map.lane_sums * sizeof(float));
+    cs_queue_clear(queue, CS_SCRATCH_BUFFER, 0, (size_t)t->layout.map.groups[0].forces * sizeof(float));
     cs_queue_write(queue, CS_INDICES_BUFFER, 0, indices.items, (size_t)indices.count * sizeof(int));
     for (int array = 0; array < CS_NODE_ARRAYS; array++) {
         cs_queue_write(queue, CS_NODES_BUFFER, node_offset(t, array, 0), state->nodes.arrays[array],

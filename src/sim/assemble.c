@@ -54,8 +54,8 @@ static bool cut_cloth(cs_arena *scratch, cs_world *world, int index, cutting_tab
                                                   : 0;
     }
     const bool needs_sorting = is_scattered(s, cloth);
-    double cell[2];
-    const bool is_lattice = cs_is_lattice(s, cloth, cell);
+    cs_panel pattern;
+    const bool is_lattice = cs_is_lattice(s, cloth, &pattern);
     cs_buckets pieces;
     bool cut = cs_buckets_fill(scratch, table.keys, count, count, &pieces);
     for (int key = 0; cut && key < count; key++) {
@@ -65,7 +65,7 @@ static bool cut_cloth(cs_arena *scratch, cs_world *world, int index, cutting_tab
         }
         if (size > 0) {
             cut = cs_layout_add_patches(&world->state, index, pieces.items + pieces.start[key], size,
-                                        table.places, is_lattice ? cell : NULL, s->slot_of + first) &&
+                                        table.places, is_lattice ? &pattern : NULL, s->slot_of + first) &&
                   (!cloth->def->pressure || cs_pressure_add_chamber(world, index, first_patch));
         }
     }

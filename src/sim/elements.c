@@ -43,7 +43,7 @@ static void list_triangle(const cs_world *world, int triangle, const cs_element_
         const int corners = cs_corner_count(kind);
         const bool exists = cs_takes_part(s, triangle) && has_kind(def, kind) &&
                             (kind != CS_BENDING || has_hinge) &&
-                            (kind != CS_MEMBRANE || !cs_woven_area(&world->state, s, triangle));
+                            !cs_woven_weight(&world->state, s, kind, triangle);
         for (int k = 0; k < corners && sets[kind].count > 0; k++) {
             sets[kind].slots[(ptrdiff_t)triangle * corners + k] = exists ? slots[k] : -1;
         }
@@ -184,17 +184,23 @@ void cs_elements_update_triangle(cs_world *world, int triangle) {
     const cs_surface *s = &world->surface;
     const cs_cloth *cloth = cs_cloth_at(s, s->corner_nodes[3 * triangle]);
     const bool is_left = cs_takes_part(s, triangle);
-    const bool is_unwoven = cs_unweave(&world->state, s, triangle);
     int slots[CS_MAX_CORNERS] = {-1, -1, -1};
+    bool is_added[CS_ELEMENT_KINDS] = {false};
     if (is_left) {
         find_slots(s, triangle, cs_is_fabric(cloth->def), slots);
-        fill_triangle(world, cloth, triangle);
     }
-    if (is_unwoven) {
-        cs_element_prime_membrane(&world->state, triangle);
+    for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
+        is_added[kind] = cs_unweave(&world->state, s, kind, triangle) && is_left &&
+                         cs_element_add(&world->state, kind, triangle, slots);
+    }
+    if (is_left) {
+        fill_triangle(world, cloth, triangle);
     }
     for (int i = 0; i < CS_COUNT(TRIANGLE_KINDS); i++) {
         const cs_element_kind kind = TRIANGLE_KINDS[i];
+        if (is_added[kind]) {
+            cs_element_prime(&world->state, kind, triangle);
+        }
         if (has_kind(cloth->def, kind) && !is_left) {
             cs_element_remove(&world->state, kind, triangle);
         }

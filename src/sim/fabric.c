@@ -207,7 +207,7 @@ static void fill_membrane(cs_state *state, const cs_surface *s, int triangle, cs
     int l;
     cs_membrane_batch *batch = cs_element_batch(state, CS_MEMBRANE, triangle, &l);
     if (!batch) {
-        float *area = cs_woven_area(state, s, triangle);
+        float *area = cs_woven_weight(state, s, CS_MEMBRANE, triangle);
         if (area) {
             *area = (float)(strength * rest.area);
         }
@@ -228,8 +228,7 @@ static float rest_angle(const cs_surface *s, int corner, int wing) {
     const cs_vec3 origin = corner_at(s, corner);
     const lane3 from = seen_from(origin, corner_at(s, cs_next_corner(corner)));
     const lane3 to = seen_from(origin, corner_at(s, cs_previous_corner(corner)));
-    return measure_hinge(lane3_zero(), from, to, seen_from(origin, corner_at(s, wing)), lane3_cross(from, to))
-        .angle;
+    return measure_hinge(from, to, seen_from(origin, corner_at(s, wing)), lane3_cross(from, to)).angle;
 }
 
 static void fill_bending(cs_state *state, const cs_surface *s, int triangle, bool lies_flat,
@@ -237,6 +236,10 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
     int l;
     cs_bending_batch *batch = cs_element_batch(state, CS_BENDING, triangle, &l);
     if (!batch) {
+        float *weight = cs_woven_weight(state, s, CS_BENDING, triangle);
+        if (weight) {
+            *weight = (float)strength;
+        }
         return;
     }
     const cs_bending_rest rest = cs_bending_rest_of(s, triangle, false);
@@ -246,7 +249,7 @@ static void fill_bending(cs_state *state, const cs_surface *s, int triangle, boo
         batch->rest_angle[i][l] = lies_flat ? 0 : rest_angle(s, 3 * triangle + i, rest.wings[i]);
     }
     for (int i = 0; i < 4; i++) {
-        batch->crush[i][l] = (float)cs_min(1 / (rest.area[i] * rest.area[i]), 1e30);
+        batch->crush[i][l] = cs_fabric_crush(rest.area[i]);
     }
 }
 

@@ -27,6 +27,11 @@ double cs_fabric_sliver_limit(const cs_surface *surface, const cs_cloth *cloth);
 cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *cloth, int triangle);
 cs_bending_rest cs_bending_rest_of(const cs_surface *surface, int triangle, bool with_levers);
 
+/* See bending_shape. */
+static inline float cs_fabric_crush(double area) {
+    return (float)cs_min(1 / (area * area), 1e30);
+}
+
 /* The corner across the edge that faces a corner, if that edge is a hinge; else the corner itself. */
 int cs_fabric_wing(const cs_surface *surface, int corner);
 

@@ -1,6 +1,7 @@
 #include "sim/panels.h"
 
 #include "backend/layout.h"
+#include "sim/fabric.h"
 #include "sim/links.h"
 
 static cs_vec3 edge_from(const cs_surface *s, const cs_cloth *cloth, int vertex, int right, int down) {
@@ -15,8 +16,26 @@ static bool is_rectangle(const cs_surface *s, const cs_cloth *cloth, int vertex,
            cs_distance(cs_add(top, left), edge_from(s, cloth, vertex, 1, 1)) < tolerance;
 }
 
-bool cs_is_lattice(const cs_surface *s, const cs_cloth *cloth, double cell[2]) {
-    const double most_oblong = 1e3;
+/* From the triangle of a cell's top and right edges, one cell in from the corner. Its corners face the right
+ * edge, the top and the diagonal. */
+static void measure_bending(const cs_surface *s, const cs_cloth *cloth, cs_panel *pattern) {
+    const bool is_round = cloth->def->shape == CS_SHAPE_CYLINDER;
+    if (cloth->columns < 4 || cloth->rows < 4 || (is_round && !cloth->def->flat)) {
+        return;
+    }
+    const int cell = cloth->columns - !is_round + 1, corner_facing[3] = {1, 0, 2};
+    const cs_bending_rest rest = cs_bending_rest_of(s, cloth->triangles.first + 2 * cell + 1, false);
+    for (int hinge_index = 0; hinge_index < 3; hinge_index++) {
+        const int i = corner_facing[hinge_index];
+        pattern->own[hinge_index] = (float)rest.q[i][i];
+        pattern->coupled[hinge_index] = (float)rest.q[(i + 1) % 3][(i + 2) % 3];
+    }
+    pattern->crush = cs_fabric_crush(rest.area[3]);
+}
+
+bool cs_is_lattice(const cs_surface *s, const cs_cloth *cloth, cs_panel *pattern) {
+    const double most_oblong = 500; /* beyond that come needles, which do not bend */
+    double cell[2];
     if (cloth->columns == 0 || !cs_is_fabric(cloth->def)) {
         return false;
     }
@@ -27,31 +46,42 @@ bool cs_is_lattice(const cs_surface *s, const cs_cloth *cloth, double cell[2]) {
         is_lattice =
             cs_is_node(s, v) && (cs_grid_neighbour(cloth, v, 1, 1) < 0 || is_rectangle(s, cloth, v, cell));
     }
+    if (is_lattice) {
+        *pattern = (cs_panel){.over_length = {(float)(1 / cell[0]), (float)(1 / cell[1])}, .warp = 1};
+        measure_bending(s, cloth, pattern);
+    }
     return is_lattice;
 }
 
-float *cs_woven_area(const cs_state *state, const cs_surface *s, int triangle) {
+/* Where it was before any split. */
+static float *first_weight(const cs_state *state, const cs_surface *s, cs_element_kind kind, int triangle) {
     const int *nodes = cs_triangle_nodes(s, triangle);
-    if (cs_cloth_at(s, nodes[0])->columns == 0) {
+    if ((kind != CS_MEMBRANE && kind != CS_BENDING) ||
+        cs_cloth_at(s, s->corner_vertices[3 * triangle])->columns == 0) {
         return NULL;
     }
-    return cs_panel_area(state,
-                         (const int[]){s->slot_of[s->source[nodes[0]]], s->slot_of[s->source[nodes[1]]],
-                                       s->slot_of[s->source[nodes[2]]]});
+    return cs_panel_weight(state, kind,
+                           (const int[]){s->slot_of[s->source[nodes[0]]], s->slot_of[s->source[nodes[1]]],
+                                         s->slot_of[s->source[nodes[2]]]});
 }
 
-bool cs_unweave(cs_state *state, const cs_surface *s, int triangle) {
+float *cs_woven_weight(const cs_state *state, const cs_surface *s, cs_element_kind kind, int triangle) {
     const int *nodes = cs_triangle_nodes(s, triangle);
     const bool has_twin = cs_max_int(nodes[0], cs_max_int(nodes[1], nodes[2])) >= s->input_count;
-    float *area = cs_woven_area(state, s, triangle);
-    if (!area || state->places[CS_MEMBRANE][triangle].patch >= 0 ||
-        (cs_takes_part(s, triangle) && !has_twin)) {
+    float *weight = cs_takes_part(s, triangle) && !has_twin ? first_weight(state, s, kind, triangle) : NULL;
+    for (int corner = 3 * triangle; weight && kind == CS_BENDING && corner < 3 * triangle + 3; corner++) {
+        const int wing = cs_fabric_wing(s, corner);
+        weight = wing != corner && cs_woven_weight(state, s, CS_MEMBRANE, wing / 3) ? weight : NULL;
+    }
+    return weight;
+}
+
+bool cs_unweave(cs_state *state, const cs_surface *s, cs_element_kind kind, int triangle) {
+    float *weight = first_weight(state, s, kind, triangle);
+    if (!weight || *weight == 0 || cs_woven_weight(state, s, kind, triangle)) {
         return false;
     }
     cs_state_edit(state);
-    *area = 0;
-    return cs_takes_part(s, triangle) &&
-           cs_element_add_membrane(
-               state, triangle,
-               (const int[]){s->slot_of[nodes[0]], s->slot_of[nodes[1]], s->slot_of[nodes[2]]});
+    *weight = 0;
+    return true;
 }

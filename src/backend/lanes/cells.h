@@ -62,12 +62,12 @@ typedef struct {
     lane3 on_next, on_below, on_opposite;
 } cell_forces;
 
-CS_KERNEL cell_forces step_cell(cell_yarns y, CS_GLOBAL const cs_cell_areas *areas,
+CS_KERNEL cell_forces step_cell(cell_yarns y, CS_GLOBAL const cs_cell_weights *weights,
                                 CS_GLOBAL cs_cell_strains *strains, int at, cs_membrane_constants c) {
     const yarns upper =
-        step_half_cell(y.top, y.right, load_row(areas->area[0], at), strains->shear[0] + at, c);
+        step_half_cell(y.top, y.right, load_row(weights->area[0], at), strains->shear[0] + at, c);
     const yarns lower =
-        step_half_cell(y.bottom, y.left, load_row(areas->area[1], at), strains->shear[1] + at, c);
+        step_half_cell(y.bottom, y.left, load_row(weights->area[1], at), strains->shear[1] + at, c);
     const cell_forces forces = {lane3_add(upper.warp, lower.weft), lane3_sub(upper.warp, upper.weft),
                                 lane3_sub(lower.weft, lower.warp), lane3_add(upper.weft, lower.warp)};
     return forces;

@@ -103,6 +103,9 @@ void ON_PATH(add_forces)(cs_task task) {
     add_membrane_forces(task);
     add_group_forces(task, CS_SPRING, task.state->nodes.force);
     if (cs_slow_forces_due(&task.state->tick, task.cloth, task.substep)) {
+        if (task.stage == 0) {
+            ON_PATH(add_panel_bending)(task);
+        }
         add_group_forces(task, CS_FACE, task.state->nodes.slow_force);
         add_group_forces(task, CS_BENDING, task.state->nodes.slow_force);
         add_group_forces(task, CS_WALL, task.state->nodes.bulge);

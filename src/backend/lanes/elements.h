@@ -89,13 +89,13 @@ CS_KERNEL bending_response evaluate_bending(CS_GLOBAL const cs_record *anchors,
                                             cs_bending_constants c) {
     CS_GLOBAL const cs_bending_batch *b = bending_of(part);
     bending_shape shape;
-    hinge_angles previous;
+    hinge_values previous;
     UNROLLED for (int i = 0; i < 3; i++) {
         shape.own[i] = load_row(b->own[i], part.at);
         shape.coupled[i] = load_row(b->coupled[i], part.at);
         shape.rest_angle[i] = load_row(b->rest_angle[i], part.at);
         shape.crush[i] = load_row(b->crush[i], part.at);
-        previous.angle[i] = load_row(b->previous[i], part.at);
+        previous.at[i] = load_row(b->previous[i], part.at);
     }
     shape.crush[3] = load_row(b->crush[3], part.at);
     bending_stencil stencil;
@@ -174,7 +174,7 @@ CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
                                      CS_GLOBAL const cs_cloth_constants *cloth) {
     const bending_response r = evaluate_bending(nodes->anchor, nodes->ahead, part, cloth->bending);
     store_rows((CS_GLOBAL float *)bending_of(part)->previous, part.at,
-               lane3_make(r.bent.angle[0], r.bent.angle[1], r.bent.angle[2]));
+               lane3_make(r.bent.at[0], r.bent.at[1], r.bent.at[2]));
     return (corner_forces){{r.force[0], r.force[1], r.force[2], r.force[3], r.force[4], r.force[5]}};
 }
 

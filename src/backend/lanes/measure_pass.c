@@ -77,7 +77,7 @@ void ON_PATH(find_depth)(cs_task task) {
 }
 
 void ON_PATH(measure)(cs_task task) {
-    task.patch->elastic_energy = ON_PATH(panel_energy)(task);
+    task.patch->elastic_energy = ON_PATH(panel_energy)(task) + ON_PATH(panel_bending_energy)(task);
     for (int stage = 0; stage < CS_STAGES; stage++) {
         task.patch->elastic_energy += group_energy(task, CS_MEMBRANE, stage) +
                                       group_energy(task, CS_SPRING, stage) +

@@ -13,26 +13,29 @@ void ON_PATH(look_ahead)(cs_task task) {
     }
     const cs_nodes nodes = task.state->nodes;
     const cs_cloth_constants cloth = *task.cloth;
-    const lane lead = lane_of(0.5f * (float)(cloth.slow_interval - 1));
+    const float lead = 0.5f * (float)(cloth.slow_interval - 1);
     const lane to_flow = lane_of(-task.state->tick.over_h), zero = lane_of(0.0f);
+    const records none = records_of(0, 0, 0, 0);
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
-            const lane3 step = load_run(nodes.step + slot, at).xyz;
-            const lane3 ahead = lane3_add_scaled(load_run(nodes.offset + slot, at).xyz, step, lead);
-            store_run(nodes.ahead + slot, at, ahead, zero);
-            lane3 force = lane3_zero();
+            const records step = read_run(nodes.step + slot, at);
+            const records ahead = records_add(read_run(nodes.offset + slot, at),
+                                              records_multiply(step, records_of(lead, lead, lead, 0)));
+            write_run(nodes.ahead + slot, at, ahead);
+            write_run(nodes.slow_force + slot, at, none);
             if (cloth.has[CS_FACE] || cloth.is_balls) {
-                const lane3 point = lane3_add(load_run(nodes.anchor + slot, at).xyz, ahead);
-                const lane3 flow = lane3_add_scaled(wind_at(&task.state->tick, point), step, to_flow);
+                const lane3 point = lanes_from(records_add(read_run(nodes.anchor + slot, at), ahead)).xyz;
+                const lane3 flow =
+                    lane3_add_scaled(wind_at(&task.state->tick, point), lanes_from(step).xyz, to_flow);
                 store_run(nodes.flow + slot, at, flow, zero);
                 if (cloth.is_balls) {
                     const lane4 body = load_run(nodes.body + slot, at);
-                    force = ball_drag(flow, body.xyz.x, body.w, cloth.ball);
+                    store_run(nodes.slow_force + slot, at, ball_drag(flow, body.xyz.x, body.w, cloth.ball),
+                              zero);
                 }
             }
-            store_run(nodes.slow_force + slot, at, force, zero);
             if (cloth.has[CS_WALL]) {
-                store_run(nodes.bulge + slot, at, lane3_zero(), zero);
+                write_run(nodes.bulge + slot, at, none);
             }
         }
     }

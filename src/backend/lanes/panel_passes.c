@@ -1,25 +1,17 @@
 /* A panel's membrane, and the step that follows from it, in one sweep. Three stages follow each other down
  * the rows: nodes are transposed, yarns are measured, and cells give their forces. Each finds its neighbours'
  * values in a window that stays in the first-level cache, and none waits for another's results. */
-#include "backend/lanes/cells.h"
-#include "backend/lanes/in_order.h"
 #include "backend/lanes/path.h"
 #include "backend/lanes/steps.h"
+#include "backend/lanes/window.h"
 
 /* From one stage to the next: a row and a node in whole blocks, and one block more. */
 enum { LONGEST_LEAD = CS_WIDEST_PANEL + 1 + CS_BATCH };
 
-/* Only PLANE values of each plane are in use at a time, so planes can lie that close: as the window moves on,
- * each grows into what the next has finished with. */
 enum { PLANE = LONGEST_LEAD + CS_BATCH, VECTOR = 3 * PLANE, YARN = 2 * VECTOR };
-enum {
-    ANCHORS = 0,
-    OFFSETS = VECTOR,
-    YARNS = 2 * VECTOR,
-    ON_BELOW = YARNS + 2 * YARN,
-    ON_OPPOSITE = ON_BELOW + VECTOR,
-    WINDOW = ON_OPPOSITE + VECTOR
-};
+
+/* The nodes come first. */
+enum { YARNS = NODE_PLANES * PLANE, SUMS = YARNS + 2 * YARN, WINDOW = SUMS + SUM_PLANES * PLANE };
 
 typedef enum { ADVANCING, PRIMING, MEASURING } purpose;
 
@@ -27,7 +19,7 @@ typedef struct {
     cs_record *anchor, *offset, *step, *force,
         *slow_force; /* from the panel's first slot; the last may be NULL */
     cs_cell_strains *strains;
-    const cs_cell_areas *areas;
+    const cs_cell_weights *weights;
     cs_panel panel;
     cs_membrane_constants membrane;
     yarn_constants yarn[2];
@@ -35,17 +27,6 @@ typedef struct {
 } loom;
 
 /* In these, `planes` is where the stage's own node lies in the window's first plane. */
-
-CS_KERNEL void keep_nodes(float *planes, lane3 anchor, lane3 offset) {
-    store_planes(planes + ANCHORS, PLANE, anchor);
-    store_planes(planes + OFFSETS, PLANE, offset);
-}
-
-CS_KERNEL lane3 edge_from(const loom *l, const float *planes, int way) {
-    const float *end = planes + (way == 0 ? 1 : l->panel.columns);
-    return lane3_add(lane3_sub(load_planes(end + ANCHORS, PLANE), load_planes(planes + ANCHORS, PLANE)),
-                     lane3_sub(load_planes(end + OFFSETS, PLANE), load_planes(planes + OFFSETS, PLANE)));
-}
 
 /* Returns its length. */
 CS_KERNEL lane keep_edge(float *planes, int way, lane3 edge) {
@@ -79,16 +60,6 @@ CS_KERNEL cell_yarns yarns_round(const loom *l, const float *planes) {
                         kept_yarn(planes + l->panel.columns, 0), kept_yarn(planes, 1)};
 }
 
-/* The forces are kept a row further on, where the nodes below find them. */
-CS_KERNEL lane3 sum_forces(const loom *l, float *planes, cell_forces own, lane3 *from_before) {
-    store_planes(planes + ON_BELOW + l->panel.columns, PLANE, own.on_below);
-    store_planes(planes + ON_OPPOSITE + l->panel.columns, PLANE, own.on_opposite);
-    const lane3 earlier = *from_before;
-    *from_before = from_cells_before(own.on_next, load_planes(planes + ON_OPPOSITE, PLANE));
-    return from_all_cells(shifted_by_one(earlier, *from_before), own.off_own,
-                          load_planes(planes + ON_BELOW, PLANE));
-}
-
 CS_KERNEL void advance_nodes(const loom *l, ptrdiff_t node, lane3 from_cells) {
     records force = records_add(read_in_order(l->force + node), records_in_order(from_cells, lane_of(0.0f)));
     if (l->slow_force) {
@@ -101,11 +72,11 @@ CS_KERNEL void advance_nodes(const loom *l, ptrdiff_t node, lane3 from_cells) {
     write_in_order(l->offset + node, records_add(offset, step));
 }
 
-CS_KERNEL lane cell_energy(cell_yarns y, const cs_cell_areas *areas, int at, cs_membrane_constants c) {
+CS_KERNEL lane cell_energy(cell_yarns y, const cs_cell_weights *weights, int at, cs_membrane_constants c) {
     const membrane_strain upper = {y.top.strain, y.right.strain, cosine_between(y.top, y.right)};
     const membrane_strain lower = {y.bottom.strain, y.left.strain, cosine_between(y.bottom, y.left)};
-    return membrane_energy(load_row(areas->area[0], at), upper, c) +
-           membrane_energy(load_row(areas->area[1], at), lower, c);
+    return membrane_energy(load_row(weights->area[0], at), upper, c) +
+           membrane_energy(load_row(weights->area[1], at), lower, c);
 }
 
 CS_KERNEL loom loom_of(cs_task task) {
@@ -119,7 +90,7 @@ CS_KERNEL loom loom_of(cs_task task) {
                   nodes->force + first,
                   cs_has_slow_forces(task.cloth) ? nodes->slow_force + first : NULL,
                   cs_cell_strains_at(nodes, panel, 0),
-                  cs_cell_areas_at(nodes, panel, 0),
+                  cs_cell_weights_at(nodes, panel, 0),
                   panel,
                   membrane,
                   {constants_of_yarn(panel, 0, membrane), constants_of_yarn(panel, 1, membrane)},
@@ -139,13 +110,14 @@ CS_KERNEL void take_part(const loom *l, progress *p, float *planes, ptrdiff_t bl
     const bool has_yarns = is_inside || (size_t)(block + p->lead) < (size_t)p->blocks;
     lane lengths[2];
     UNROLLED for (int way = 0; way < 2; way++) {
-        lengths[way] = keep_edge(planes + ahead, way, has_yarns ? edge_from(l, planes, way) : zero);
+        lengths[way] =
+            keep_edge(planes + ahead, way,
+                      has_yarns ? edge_from(planes, PLANE, way == 0 ? 1 : l->panel.columns) : zero);
     }
     if (is_inside || block + 2 * p->lead < p->blocks) {
-        keep_nodes(planes + ahead, load_in_order(l->anchor + node + 2 * ahead).xyz,
-                   load_in_order(l->offset + node + 2 * ahead).xyz);
+        keep_nodes(planes + ahead, PLANE, l->anchor + node + 2 * ahead, l->offset + node + 2 * ahead);
     } else {
-        keep_nodes(planes + ahead, zero, zero);
+        clear_planes(planes + ahead, PLANE, NODE_PLANES);
     }
     if (aim == ADVANCING && (is_inside || node > 0)) {
         advance_nodes(l, node - CS_LANES, p->force);
@@ -156,15 +128,15 @@ CS_KERNEL void take_part(const loom *l, progress *p, float *planes, ptrdiff_t bl
                             : (loaded_yarn){zero.x, zero.y, zero.z});
     }
     if (!is_inside && block < 0) {
-        sum_forces(l, planes, (cell_forces){zero, zero, zero, zero}, &(lane3){0});
+        clear_planes(planes + SUMS + l->panel.columns, PLANE, SUM_PLANES);
     } else if (aim == MEASURING) {
         store_row(energies, at,
                   load_row(energies, at) +
-                      cell_energy(yarns_round(l, planes), &l->areas[block], at, l->membrane));
+                      cell_energy(yarns_round(l, planes), &l->weights[block], at, l->membrane));
     } else {
         p->force = sum_forces(
-            l, planes,
-            step_cell(yarns_round(l, planes), &l->areas[block], &l->strains[block], at, l->membrane),
+            planes + SUMS, PLANE, l->panel.columns,
+            step_cell(yarns_round(l, planes), &l->weights[block], &l->strains[block], at, l->membrane),
             &p->from_before);
     }
 }
