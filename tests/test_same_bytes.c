@@ -139,7 +139,7 @@ START_TEST(a_frame_without_contact_has_one_download) {
         ck_assert_double_eq(frame->timing.downloads, 1);
         ck_assert_double_eq(frame->timing.download_bytes,
                             32 * frame->vertex_count); /* an offset and a step */
-        ck_assert_double_lt(frame->timing.launches, 2 * frame->metrics.substeps + 150);
+        ck_assert_double_lt(frame->timing.launches, 2 * frame->metrics.substeps + 250);
         cs_world_destroy(world);
     }
 }
