@@ -31,21 +31,9 @@ typedef struct {
     cs_row distance; /* as the tick starts */
     cs_row weight[CS_CONTACT_NODES], normal[3], anchored_gap;
     cs_row least_gap; /* negative for a pair that the pass picks out */
-    float skin;       /* m */
+    cs_row skin;      /* m */
 } cs_pair_batch;
 
 typedef void cs_pair_pass(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch);
-
-enum { CS_MOST_BOXES = 96 };
-
-/* Boxes round things of up to three nodes. */
-typedef struct {
-    cs_record boxes[3][CS_MOST_BOXES + CS_BATCH]; /* the low corners, the high ones, and the nodes' kin */
-    int count;
-} cs_box_list;
-
-/* Lists the indices of those that meet and have no kin in common, and counts them. The two lists may be one.
- */
-typedef int cs_box_pass(const cs_box_list *a, const cs_box_list *b, uint8_t (*found)[2]);
 
 #endif

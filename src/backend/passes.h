@@ -3,7 +3,7 @@
 #ifndef CS_BACKEND_PASSES_H
 #define CS_BACKEND_PASSES_H
 
-#include "backend/pairs.h"
+#include "backend/boxes.h"
 #include "backend/pass_names.h"
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
     void (*carry)(const cs_state *state); /* gives a tick's first substep the carried impulses as forces */
     unsigned (*find_loaded)(const cs_contact_batch *batch); /* a bit for each lane that carries any */
 
-    cs_box_pass *meet_boxes;
+    const cs_box_passes *boxes;
     cs_pair_pass
         *screen; /* picks out those within the skin or on their way there, and caps their thickness */
     cs_pair_pass *linearise; /* picks out those that may touch, and finds their planes */

@@ -15,6 +15,9 @@ typedef struct cs_arena_block {
     size_t capacity; /* bytes */
 } block;
 
+_Static_assert(offsetof(block, capacity) + sizeof(size_t) == sizeof(block),
+               "cs_arena_capacity() reads it there");
+
 /* Faulting a large array in by small pages costs more than filling it. It is only advice, and may fail. */
 static void ask_for_huge_pages(char *bytes, size_t size) {
     const size_t huge = 2 << 20, skipped = -(uintptr_t)bytes % huge;
@@ -73,10 +76,6 @@ bool cs_arena_reserve(cs_arena *arena, void *array_address, ptrdiff_t count, siz
     }
     memcpy(array_address, &grown, sizeof grown);
     return true;
-}
-
-size_t cs_arena_capacity(const void *allocation) {
-    return allocation ? ((const block *)allocation - 1)->capacity : 0;
 }
 
 size_t cs_arena_size(const cs_arena *arena) {

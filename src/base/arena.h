@@ -23,7 +23,14 @@ void *cs_arena_allocate(cs_arena *arena, ptrdiff_t count, size_t size);
  * is linear. On failure the array is unchanged. */
 bool cs_arena_reserve(cs_arena *arena, void *array_address, ptrdiff_t count, size_t size);
 
-#define cs_reserve(arena, array, count) cs_arena_reserve((arena), &(array), (count), sizeof *(array))
+/* The bytes that an allocation has room for; 0 for NULL. They are noted just before it. */
+static inline size_t cs_arena_capacity(const void *allocation) {
+    return allocation ? ((const size_t *)allocation)[-1] : 0;
+}
+
+#define cs_reserve(arena, array, count)                                                                      \
+    (((array) && (size_t)(count) <= cs_arena_capacity(array) / sizeof *(array)) ||                           \
+     cs_arena_reserve((arena), &(array), (count), sizeof *(array)))
 
 #define CS_LIST(type)                                                                                        \
     struct {                                                                                                 \
@@ -38,9 +45,6 @@ typedef CS_LIST(int) cs_indices;
     (cs_reserve((arena), (list).items, (list).count + 1)                                                     \
          ? (void)((list).items[(list).count++] = (__VA_ARGS__))                                              \
          : (void)0)
-
-/* The bytes that an allocation has room for; 0 for NULL. */
-size_t cs_arena_capacity(const void *allocation);
 
 /* The bytes of all its allocations. */
 size_t cs_arena_size(const cs_arena *arena);

@@ -2,7 +2,7 @@
 #ifndef CS_CONTACT_BOUNDS_H
 #define CS_CONTACT_BOUNDS_H
 
-#include "backend/pairs.h"
+#include "backend/boxes.h"
 
 #include <string.h>
 
@@ -54,6 +54,10 @@ static inline float cs_quad_length(cs_quad v) {
     return sqrtf(cs_quad_dot(v, v));
 }
 
+static inline cs_bounds cs_bounds_of(const cs_record_box *box) {
+    return (cs_bounds){cs_quad_of(&box->low), cs_quad_of(&box->high)};
+}
+
 static inline cs_bounds cs_bounds_empty(void) {
     return (cs_bounds){{INFINITY, INFINITY, INFINITY, 0}, {-INFINITY, -INFINITY, -INFINITY, 0}};
 }
@@ -84,11 +88,6 @@ static inline int cs_quad_mask(cs_quad_bits truths) {
 
 static inline bool cs_bounds_meet(cs_bounds a, cs_bounds b) {
     return cs_quad_mask((a.low <= b.high) & (b.low <= a.high)) == 7;
-}
-
-/* A bit for each side of b that all of a is beyond. */
-static inline int cs_sides_missed(cs_bounds a, cs_bounds b) {
-    return (cs_quad_mask(a.low <= b.high) | cs_quad_mask(b.low <= a.high) << 3) ^ 63;
 }
 
 static inline cs_quad cs_path_start(const cs_paths *paths, int slot) {

@@ -42,9 +42,9 @@ static void certify_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     for (int n = 0; n < own->neighbours.count; n++) {
         const cs_neighbour *near = &own->neighbours.items[n];
         const float reach = near->spent + near->spread + CS_LEAST_GAP;
-        const bool has_moved =
-            near->pairs.count > 0 && (own->has_moved || contact->clusters.items[near->cluster].has_moved);
-        for (int i = 0; has_moved && i < near->pairs.count; i++) {
+        const bool is_in_doubt = near->least_clear < reach && near->pairs.count > 0 &&
+                                 (own->has_moved || contact->clusters.items[near->cluster].has_moved);
+        for (int i = 0; is_in_doubt && i < near->pairs.count; i++) {
             const cs_pair *pair = &near->pairs.items[i];
             const cs_pair_kind kind = i < near->face_pairs ? CS_POINT_FACE : CS_EDGE_EDGE;
             if (pair->clear < reach && needs_proof(contact, pair->slots) &&

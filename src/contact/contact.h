@@ -53,20 +53,13 @@ typedef struct {
     float spread;   /* m: the same within the tick */
     float rest_gap; /* m: in the rest shape no pair is nearer; 0 for clusters that are not neighbours there */
     int face_pairs; /* the first so many are CS_POINT_FACE */
+    float least_clear; /* m: of its pairs, or less. Each tick finds it anew. */
     CS_LIST(cs_pair) pairs;
 } cs_neighbour;
 
 typedef CS_LIST(cs_neighbour) cs_neighbours;
 
 enum { CS_CLUSTER_FACETS = 32, CS_CLUSTER_CORNERS = 3 * CS_CLUSTER_FACETS };
-
-typedef enum { CS_VERTICES, CS_EDGES, CS_FACES, CS_FEATURE_KINDS } cs_feature_kind;
-
-/* Indices into a cluster's slots. A vertex repeats its one, and an edge its second. */
-typedef struct {
-    uint8_t at[3];
-    uint8_t corner; /* within the cluster: its own, the one that faces it, or its first */
-} cs_feature;
 
 /* A few neighbouring facets of one body: a leaf of the tree. */
 typedef struct {
@@ -108,10 +101,21 @@ enum { CS_CHUNKS = 48 };
 /* Pairs wait here until there are enough for the lanes. */
 typedef struct {
     int count;
-    cs_pair *pairs[CS_BATCH]; /* NULL for one that is on no list */
-    float spent[CS_BATCH];    /* by its neighbourhood */
+    cs_pair *pairs[CS_BATCH];       /* NULL for one that is on no list */
+    float spent[CS_BATCH];          /* by its neighbourhood */
+    cs_neighbour *owners[CS_BATCH]; /* in a search */
     cs_pair_batch batch;
 } cs_queue;
+
+typedef struct {
+    cs_pair pair;
+    cs_neighbour *owner;
+} cs_owned_pair;
+
+typedef struct {
+    cs_bounds swept;
+    int cluster;
+} cs_nearby;
 
 typedef struct {
     alignas(64) cs_arena arena;
@@ -119,6 +123,10 @@ typedef struct {
     CS_LIST(cs_touch) touches[CS_PAIR_KINDS];
     CS_LIST(cs_touch) hits;
     cs_crossings crossings;
+    CS_LIST(cs_owned_pair) edge_pairs; /* that wait until their neighbourhoods have all their face pairs */
+    CS_LIST(cs_nearby) nearby;         /* clusters that may meet any of those before `nearby_end` */
+    int nearby_end;
+    cs_indices met;
     cs_neighbours merged, spare; /* scratch; and those whose memory waits to be used again */
 } cs_chunk;
 
@@ -231,6 +239,9 @@ bool cs_tree_add_body(cs_contact *contact, int body, int first);
 /* After the last body. */
 bool cs_tree_finish(cs_contact *contact);
 
+/* Fills a cluster's lists up as the lanes need them. False when out of memory. */
+bool cs_tree_pad_cluster(cs_arena *arena, cs_cluster *cluster);
+
 /* Lists the features of the clusters that are stale. */
 bool cs_tree_relist(cs_contact *contact);
 
@@ -245,15 +256,27 @@ void cs_tree_query(const cs_contact *contact, const cs_bounds *box, int first, c
 /* ---- likeness.c ---- */
 
 void cs_choose_landmarks(const cs_contact *contact, cs_cluster *cluster);
-/* m: no two of their points are nearer, as the paths start, by more than this than they are at rest. */
-float cs_shortfall_from_rest(const cs_paths *paths, const cs_cluster *a, const cs_cluster *b);
+/* Turns a view to the axes of the cluster's landmarks, if those span a plane; its origin must be the first.
+ * Gives the map that then takes them to where they are at rest. */
+cs_flat_map cs_turn_view(const cs_cluster *cluster, cs_view_point *view);
+
+/* m: no two of their features are nearer, as their paths start and all along them. */
+typedef struct {
+    float at_start, throughout;
+} cs_least_gaps;
+
+/* From tables that were seen so, and the least gap at rest. */
+cs_least_gaps cs_gaps_from_rest(const cs_contact *contact, const cs_node_table *a, const cs_node_table *b,
+                                cs_flat_map map, float rest_gap);
 
 /* ---- search.c and candidates.c ---- */
 
 /* Brings every neighbourhood up to date with the paths. */
 bool cs_search(cs_contact *contact);
 
-void cs_find_candidates(cs_contact *contact, cs_chunk *chunk, const cs_cluster *own, cs_neighbour *neighbour);
+/* Searches those of a cluster's neighbourhoods whose skin is used up. The chunk must then be finished. */
+void cs_find_candidates(cs_contact *contact, cs_chunk *chunk, const cs_cluster *own);
+cs_chunk_work cs_candidates_finish;
 
 /* ---- balls.c ---- */
 

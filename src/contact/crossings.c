@@ -18,23 +18,12 @@ static bool pierces(cs_vec3 p, cs_vec3 q, cs_vec3 a, cs_vec3 b, cs_vec3 c) {
 }
 
 typedef struct {
-    cs_boxed_cluster boxed;
-    cs_vec3 places[CS_CLUSTER_CORNERS];
-} placed_cluster;
-
-typedef struct {
+    cs_outlook outlook;
     const cs_contact *contact;
     cs_chunk *chunk;
-    cs_view_point view;
-    placed_cluster own;
+    const cs_cluster *own;
+    cs_vec3 own_places[CS_CLUSTER_CORNERS];
 } tester;
-
-static void place_cluster(const tester *t, const cs_cluster *cluster, placed_cluster *out) {
-    cs_box_cluster(t->contact, cluster, t->view, 0, &out->boxed);
-    for (int i = 0; i < cluster->slot_count; i++) {
-        out->places[i] = cs_node_position(&t->contact->state->nodes, cluster->slots[i]);
-    }
-}
 
 /* Every facet at the edge crosses the face. */
 static void note_crossings(const tester *t, int edge, int face) {
@@ -47,32 +36,37 @@ static void note_crossings(const tester *t, int edge, int face) {
     } while (corner != edge);
 }
 
-static void find_piercing_edges(const tester *t, const placed_cluster *edges, const placed_cluster *faces) {
+CS_KERNEL cs_vec3 place_of(const tester *t, const cs_seen_cluster *seen, cs_feature feature, int k) {
+    return seen->cluster == t->own
+               ? t->own_places[feature.at[k]]
+               : cs_node_position(&t->contact->state->nodes, seen->cluster->slots[feature.at[k]]);
+}
+
+static void find_piercing_edges(const tester *t, const cs_seen_cluster *edges, const cs_seen_cluster *faces) {
     cs_feature_pairs met;
-    cs_meet_features(t->contact, &edges->boxed, CS_EDGES, &faces->boxed, CS_FACES, &met);
+    cs_meet_features(t->contact, &edges->lists[CS_EDGES], &faces->lists[CS_FACES], &met);
     for (int i = 0; i < met.count; i++) {
-        const cs_feature e = met.a[met.items[i][0]], f = met.b[met.items[i][1]];
-        if (pierces(edges->places[e.at[0]], edges->places[e.at[1]], faces->places[f.at[0]],
-                    faces->places[f.at[1]], faces->places[f.at[2]])) {
-            note_crossings(t, 3 * edges->boxed.cluster->facets[e.corner / 3] + e.corner % 3,
-                           faces->boxed.cluster->facets[f.corner / 3]);
+        const cs_feature e = met.a[met.items[i].a], f = met.b[met.items[i].b];
+        if (pierces(place_of(t, edges, e, 0), place_of(t, edges, e, 1), place_of(t, faces, f, 0),
+                    place_of(t, faces, f, 1), place_of(t, faces, f, 2))) {
+            note_crossings(t, 3 * edges->cluster->facets[e.corner / 3] + e.corner % 3,
+                           faces->cluster->facets[f.corner / 3]);
         }
     }
 }
 
 static void test_neighbour(void *context, int index) {
     tester *t = context;
-    const cs_cluster *cluster = &t->contact->clusters.items[index];
-    if (cluster == t->own.boxed.cluster) {
-        cs_sift_features(&t->own.boxed, t->own.boxed.whole);
-        find_piercing_edges(t, &t->own, &t->own);
-    } else if (index < t->contact->cloth_clusters || t->contact->tests_colliders) {
-        placed_cluster other;
-        place_cluster(t, cluster, &other);
-        cs_sift_features(&t->own.boxed, other.boxed.whole);
-        cs_sift_features(&other.boxed, t->own.boxed.whole);
-        find_piercing_edges(t, &t->own, &other);
-        find_piercing_edges(t, &other, &t->own);
+    if (index >= t->contact->cloth_clusters && !t->contact->tests_colliders) {
+        return;
+    }
+    cs_seen_cluster *own = &t->outlook.own,
+                    *other = cs_look_at(t->contact, &t->outlook, t->own, &t->contact->clusters.items[index]);
+    if (cs_list_features(t->contact, &t->outlook, other, 0)) {
+        find_piercing_edges(t, own, other);
+        if (other != own) {
+            find_piercing_edges(t, other, own);
+        }
     }
 }
 
@@ -82,8 +76,12 @@ static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     tester t;
     t.contact = contact;
     t.chunk = chunk;
-    t.view = (cs_view_point){.paths = &contact->paths, .origin = cluster->slots[0]};
-    place_cluster(&t, cluster, &t.own);
+    t.own = cluster;
+    for (int i = 0; i < cluster->slot_count; i++) {
+        t.own_places[i] = cs_node_position(&contact->state->nodes, cluster->slots[i]);
+    }
+    t.outlook.view = (cs_view_point){.paths = &contact->paths};
+    t.outlook.body = -1;
     cs_tree_query(contact, &cluster->swept, contact->self_collision ? index : contact->cloth_clusters,
                   test_neighbour, &t);
 }

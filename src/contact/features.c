@@ -1,75 +1,92 @@
 #include "contact/features.h"
 
-_Static_assert((int)CS_CLUSTER_CORNERS <= (int)CS_MOST_BOXES, "a cluster's edges fit in one list of boxes");
+_Static_assert((int)CS_CLUSTER_CORNERS == (int)CS_MOST_BOXES && CS_MOST_BOXES % CS_BATCH == 0,
+               "a cluster's edges fill one list of boxes");
 
-void cs_box_cluster(const cs_contact *contact, const cs_cluster *cluster, cs_view_point view, float grown,
-                    cs_boxed_cluster *out) {
-    const cs_paths copy = *view.paths, *paths = &copy;
-    const cs_quad origin = cs_quad_of(&paths->anchor[view.origin]);
-    cs_bounds whole = cs_bounds_empty();
-    for (int i = 0; i < cluster->slot_count; i++) {
-        const int slot = cluster->slots[i];
-        const cs_quad start = (cs_quad_of(&paths->anchor[slot]) - origin) + cs_quad_of(&paths->from[slot]);
-        out->nodes[i] = cs_bounds_grown(
-            cs_bounds_between(start, start + (cs_path_travel(paths, slot) - view.drift) * view.ticks), grown);
-        out->kin[i] = contact->state->nodes.kin[slot];
-        whole = cs_bounds_join(whole, out->nodes[i]);
-    }
+static void see(const cs_contact *contact, const cs_view_point *view, const cs_cluster *cluster,
+                cs_seen_cluster *out) {
+    contact->cpu->passes->boxes->view_nodes(view, cluster->slots, cluster->slot_count, &out->nodes);
     out->cluster = cluster;
-    out->whole = whole;
+    out->is_boxed = false;
 }
 
-void cs_sift_features(cs_boxed_cluster *own, cs_bounds other) {
-    const cs_cluster *cluster = own->cluster;
-    uint8_t outside[CS_CLUSTER_CORNERS];
-    for (int i = 0; i < cluster->slot_count; i++) {
-        outside[i] = (uint8_t)cs_sides_missed(own->nodes[i], other);
-    }
-    const uint8_t *features = (const uint8_t *)cluster->features;
-    cs_feature *kept = own->kept;
-    for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
-        own->first_kept[kind] = (int)(kept - own->kept);
-        const uint8_t *end = (const uint8_t *)(cluster->features + cluster->first_feature[kind + 1]);
-        for (; features < end; features += sizeof *kept) {
-            const bool is_kept = !(outside[features[0]] & outside[features[1]] & outside[features[2]]);
-            memcpy(kept, features, sizeof *kept);
-            kept += is_kept; /* a branch would be a guess */
+/* A collider's triangles may be far larger than the cloth's, and are most often square to the world. */
+cs_seen_cluster *cs_look_at(const cs_contact *contact, cs_outlook *outlook, const cs_cluster *own,
+                            const cs_cluster *other) {
+    if (outlook->body != other->body) {
+        outlook->body = other->body;
+        outlook->view.origin = own->landmarks[0];
+        outlook->view.is_turned = false;
+        if (own->body == other->body) {
+            outlook->map = cs_turn_view(own, &outlook->view);
         }
+        see(contact, &outlook->view, own, &outlook->own);
     }
-    own->first_kept[CS_FEATURE_KINDS] = (int)(kept - own->kept);
+    if (other == own) {
+        return &outlook->own;
+    }
+    see(contact, &outlook->view, other, &outlook->other);
+    return &outlook->other;
 }
 
-static void list_boxes(const cs_boxed_cluster *own, const cs_feature *features, int count,
-                       cs_box_list *list) {
-    for (int i = 0; i < count; i++) {
-        const cs_feature f = features[i];
-        const cs_bounds box =
-            cs_bounds_join(cs_bounds_join(own->nodes[f.at[0]], own->nodes[f.at[1]]), own->nodes[f.at[2]]);
-        cs_quad_store(&list->boxes[0][i], box.low);
-        cs_quad_store(&list->boxes[1][i], box.high);
-        cs_quad_store(&list->boxes[2][i],
-                      (cs_quad){own->kin[f.at[0]], own->kin[f.at[1]], own->kin[f.at[2]], 0});
-    }
-    list->count = count;
-    for (int part = 0; part < 3; part++) { /* the lanes read past the end */
-        memset(&list->boxes[part][count], 0, CS_BATCH * sizeof(cs_record));
-    }
-}
-
-void cs_meet_features(const cs_contact *contact, const cs_boxed_cluster *a, cs_feature_kind kind_a,
-                      const cs_boxed_cluster *b, cs_feature_kind kind_b, cs_feature_pairs *out) {
-    const int count_a = a->first_kept[kind_a + 1] - a->first_kept[kind_a],
-              count_b = b->first_kept[kind_b + 1] - b->first_kept[kind_b];
-    const bool is_one_list = a == b && kind_a == kind_b;
-    cs_box_list lists[2];
-    out->a = a->kept + a->first_kept[kind_a];
-    out->b = b->kept + b->first_kept[kind_b];
-    out->count = 0;
-    if (count_a > 0 && count_b > 0) {
-        list_boxes(a, out->a, count_a, &lists[0]);
-        if (!is_one_list) {
-            list_boxes(b, out->b, count_b, &lists[1]);
+static void box_cluster(const cs_contact *contact, cs_seen_cluster *seen, float grown) {
+    if (!seen->is_boxed) {
+        float kin[CS_CLUSTER_CORNERS];
+        for (int first = 0; first < seen->cluster->slot_count; first += CS_BATCH) {
+#pragma GCC unroll 16
+            for (int i = 0; i < CS_BATCH; i++) {
+                kin[first + i] = contact->state->nodes.kin[seen->cluster->slots[first + i]];
+            }
         }
-        out->count = contact->cpu->passes->meet_boxes(&lists[0], &lists[!is_one_list], out->items);
+        contact->cpu->passes->boxes->box_nodes(&seen->nodes, kin, grown, &seen->boxes);
+        seen->is_boxed = true;
     }
+}
+
+CS_KERNEL cs_bounds box_of_node(const cs_node_boxes *nodes, uint8_t index) {
+    return (cs_bounds){cs_quad_of(&nodes->lows[index]), cs_quad_of(&nodes->highs[index])};
+}
+
+CS_KERNEL void box_features(const cs_node_boxes *nodes, cs_feature_kind kind, cs_box_list *list) {
+    list->kind = kind;
+    for (ptrdiff_t i = 0, count = list->count; i < count; i++) {
+        const uint8_t *at = list->features[i].at;
+        cs_bounds box = box_of_node(nodes, at[0]);
+        if (kind != CS_VERTICES) {
+            box = cs_bounds_join(box, box_of_node(nodes, at[1]));
+        }
+        if (kind == CS_FACES) {
+            const cs_bounds last = box_of_node(nodes, at[2]);
+            list->third_kin[i] = cs_quad_min(cs_quad_max(last.low, box.low), box.high)[3];
+            box = cs_bounds_join(box, last);
+        }
+        cs_quad_store(&list->lows[i], box.low);
+        cs_quad_store(&list->highs[i], box.high);
+    }
+}
+
+static void list_features(const cs_contact *contact, cs_seen_cluster *seen, const cs_record_box *other) {
+    contact->cpu->passes->boxes->sift(&seen->boxes, other, seen->cluster->features,
+                                      seen->cluster->first_feature, seen->lists);
+    box_features(&seen->boxes, CS_VERTICES, &seen->lists[CS_VERTICES]);
+    box_features(&seen->boxes, CS_EDGES, &seen->lists[CS_EDGES]);
+    box_features(&seen->boxes, CS_FACES, &seen->lists[CS_FACES]);
+}
+
+/* Turning rounds a place by a share of its whole length, which for features that meet is about the cluster's.
+ */
+bool cs_list_features(const cs_contact *contact, cs_outlook *outlook, cs_seen_cluster *other, float grown) {
+    cs_seen_cluster *own = &outlook->own;
+    const cs_bounds swept = own->cluster->swept;
+    const float rounding = outlook->view.is_turned ? 1e-5f * cs_quad_length(swept.high - swept.low) : 0;
+    box_cluster(contact, own, grown + rounding);
+    box_cluster(contact, other, grown + rounding);
+    if (!cs_bounds_meet(cs_bounds_of(&own->boxes.whole), cs_bounds_of(&other->boxes.whole))) {
+        return false;
+    }
+    list_features(contact, own, &other->boxes.whole);
+    if (other != own) {
+        list_features(contact, other, &own->boxes.whole);
+    }
+    return true;
 }

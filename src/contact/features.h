@@ -4,39 +4,45 @@
 
 #include "contact/contact.h"
 
-/* A cluster with a box round each of its nodes, in some frame near it. */
+/* A cluster as seen from near it. Each function fills in more of it. */
 typedef struct {
+    cs_node_table nodes;
+    cs_node_boxes boxes;
+    cs_box_list lists[CS_FEATURE_KINDS];
+
     const cs_cluster *cluster;
-    cs_bounds whole, nodes[CS_CLUSTER_CORNERS];
-    float kin[CS_CLUSTER_CORNERS];
-    int first_kept[CS_FEATURE_KINDS + 1];
-    cs_feature kept[2 * CS_CLUSTER_CORNERS + CS_CLUSTER_FACETS + 1];
-} cs_boxed_cluster;
+    bool is_boxed;
+} cs_seen_cluster;
 
-/* Places are counted from `origin`'s anchor, and paths are followed for `ticks` while the frame moves by
- * `drift` a tick. */
+/* One cluster, and how it and those round it are seen: from its own axes if they are of its body. It is kept
+ * from one of them to the next. Start with `body` negative. */
 typedef struct {
-    const cs_paths *paths;
-    int origin;
-    cs_quad drift;
-    float ticks;
-} cs_view_point;
+    cs_seen_cluster own, other;
+    cs_view_point view;
+    cs_flat_map map;
+    int body; /* the last other one's */
+} cs_outlook;
 
-void cs_box_cluster(const cs_contact *contact, const cs_cluster *cluster, cs_view_point view, float grown,
-                    cs_boxed_cluster *out);
+/* `view` has the paths and the drift. Returns the other as seen, which is `own` if they are one. */
+cs_seen_cluster *cs_look_at(const cs_contact *contact, cs_outlook *outlook, const cs_cluster *own,
+                            const cs_cluster *other);
 
-/* Keeps the features whose boxes meet another box. */
-void cs_sift_features(cs_boxed_cluster *own, cs_bounds other);
+/* Lists the features of each whose boxes, so grown, meet the other's whole box. False if there can be none.
+ */
+bool cs_list_features(const cs_contact *contact, cs_outlook *outlook, cs_seen_cluster *other, float grown);
 
 typedef struct {
     const cs_feature *a, *b;
     int count;
-    uint8_t items[CS_CLUSTER_CORNERS * CS_CLUSTER_CORNERS][2]; /* indices into those */
+    cs_index_pair items[CS_CLUSTER_CORNERS * CS_CLUSTER_CORNERS + CS_BATCH]; /* indices into those */
 } cs_feature_pairs;
 
-/* Of those that were kept. Leaves out those that have a node in common, or kin. If the two are one list, each
- * pair comes once. */
-void cs_meet_features(const cs_contact *contact, const cs_boxed_cluster *a, cs_feature_kind kind_a,
-                      const cs_boxed_cluster *b, cs_feature_kind kind_b, cs_feature_pairs *out);
+/* Leaves out those that have a node in common, or kin. If the two are one list, each pair comes once. */
+static inline void cs_meet_features(const cs_contact *contact, const cs_box_list *a, const cs_box_list *b,
+                                    cs_feature_pairs *out) {
+    out->a = a->features;
+    out->b = b->features;
+    out->count = a->count > 0 && b->count > 0 ? contact->cpu->passes->boxes->meet(a, b, out->items) : 0;
+}
 
 #endif

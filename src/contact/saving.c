@@ -73,6 +73,9 @@ void cs_contact_archive(cs_contact *contact, cs_archive *a) {
         cs_archive_bytes(a, cluster, offsetof(cs_cluster, features));
         cs_archive_array(a, &cs_chunk_of(contact, contact->clusters.count, i)->arena, cluster->features);
         check_cluster(a, contact, cluster);
+        if (!a->out && !a->failed) {
+            cs_tree_pad_cluster(&cs_chunk_of(contact, contact->clusters.count, i)->arena, cluster);
+        }
         if (i < contact->cloth_clusters) {
             archive_neighbours(a, contact, &cs_chunk_of(contact, contact->cloth_clusters, i)->arena,
                                &cluster->neighbours);

@@ -4,64 +4,93 @@
 #include "contact/contact.h"
 
 typedef struct {
-    cs_contact *contact;
+    const cs_contact *contact;
     cs_chunk *chunk;
-    cs_cluster *own;
-    int next_old;
-} merger;
+} gatherer;
 
-static void drop_before(merger *m, int cluster) {
-    const cs_neighbours *old = &m->own->neighbours;
-    for (; m->next_old < old->count && old->items[m->next_old].cluster < cluster; m->next_old++) {
-        if (old->items[m->next_old].pairs.items) {
-            cs_append(&m->chunk->arena, m->chunk->spare, old->items[m->next_old]);
-        }
-    }
+static void note_nearby(void *context, int index) {
+    const gatherer *g = context;
+    cs_append(&g->chunk->arena, g->chunk->nearby,
+              (cs_nearby){g->contact->clusters.items[index].swept, index});
 }
 
-/* The most that a point of one travels, as seen from a point of the other. */
-static float spread_between(const cs_cluster *a, const cs_cluster *b) {
-    return cs_quad_length(cs_quad_max(a->travel.high - b->travel.low, b->travel.high - a->travel.low));
+/* Clusters with near numbers lie near, so a few share one walk of the tree. */
+static void find_nearby(const cs_contact *contact, cs_chunk *chunk, int first) {
+    enum { TOGETHER = 8 };
+    cs_bounds all = cs_bounds_empty();
+    chunk->nearby_end = cs_min_int((first / TOGETHER + 1) * TOGETHER, contact->cloth_clusters);
+    chunk->nearby.count = 0;
+    for (int i = first; i < chunk->nearby_end; i++) {
+        all = cs_bounds_join(all, contact->clusters.items[i].swept);
+    }
+    cs_tree_query(contact, &all, contact->self_collision ? first : contact->cloth_clusters, note_nearby,
+                  &(gatherer){contact, chunk});
 }
 
-static void meet_neighbour(void *context, int index) {
-    merger *m = context;
-    const cs_contact *contact = m->contact;
-    const cs_cluster *own = m->own, *other = &contact->clusters.items[index];
-    cs_neighbour neighbour = {.cluster = index, .versions = -1};
-    drop_before(m, index);
-    if (m->next_old < own->neighbours.count && own->neighbours.items[m->next_old].cluster == index) {
-        neighbour = own->neighbours.items[m->next_old++];
-    } else if (m->chunk->spare.count > 0) {
-        neighbour.pairs.items = m->chunk->spare.items[--m->chunk->spare.count].pairs.items;
+static void list_met(cs_chunk *chunk, cs_bounds swept, int index) {
+    int *met = chunk->met.items, count = 0;
+    for (const cs_nearby *other = chunk->nearby.items, *end = other + chunk->nearby.count; other < end;
+         other++) {
+        met[count] = other->cluster;
+        count += cs_bounds_meet(swept, other->swept) & (other->cluster >= index);
     }
-    if (own->has_moved || other->has_moved) {
-        neighbour.spread = spread_between(own, other);
-        if (neighbour.versions != own->version + other->version ||
-            !(neighbour.spent + CS_LOOK_AHEAD * neighbour.spread <= cs_skin_between(contact, own, other))) {
-            cs_find_candidates(m->contact, m->chunk, own, &neighbour);
+    chunk->met.count = count;
+}
+
+static bool are_the_same(cs_neighbours old, cs_indices met) {
+    int differences = old.count ^ met.count;
+    for (int i = 0; old.count == met.count && i < met.count; i++) {
+        differences |= old.items[i].cluster ^ met.items[i];
+    }
+    return differences == 0;
+}
+
+/* Both lists rise. Those that are gone leave their memory to those that come. */
+static void merge_neighbours(cs_chunk *chunk, cs_neighbours *own) {
+    const cs_indices met = chunk->met;
+    if (!cs_reserve(&chunk->arena, chunk->merged.items, met.count + 1) ||
+        !cs_reserve(&chunk->arena, own->items, met.count + 1)) {
+        return;
+    }
+    for (int i = 0, old = 0; i <= met.count; i++) {
+        const int cluster = i < met.count ? met.items[i] : INT32_MAX;
+        for (; old < own->count && own->items[old].cluster < cluster; old++) {
+            if (own->items[old].pairs.items) {
+                cs_append(&chunk->arena, chunk->spare, own->items[old]);
+            }
+        }
+        const bool is_old = old < own->count && own->items[old].cluster == cluster;
+        chunk->merged.items[i] =
+            is_old ? own->items[old++] : (cs_neighbour){.cluster = cluster, .versions = -1};
+        if (!is_old && i < met.count && chunk->spare.count > 0) {
+            chunk->merged.items[i].pairs.items = chunk->spare.items[--chunk->spare.count].pairs.items;
         }
     }
-    cs_append(&m->chunk->arena, m->chunk->merged, neighbour);
+    own->count = met.count;
+    memcpy(own->items, chunk->merged.items, (size_t)met.count * sizeof *own->items);
 }
 
 static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     cs_cluster *own = &contact->clusters.items[index];
-    merger m = {contact, chunk, own, 0};
-    chunk->merged.count = 0;
-    cs_tree_query(contact, &own->swept, contact->self_collision ? index : contact->cloth_clusters,
-                  meet_neighbour, &m);
-    drop_before(&m, contact->clusters.count);
-    const int count = chunk->merged.count;
-    if (count > own->neighbours.count && !cs_reserve(&chunk->arena, own->neighbours.items, count)) {
+    if (index >= chunk->nearby_end) {
+        find_nearby(contact, chunk, index);
+    }
+    if (!cs_reserve(&chunk->arena, chunk->met.items, chunk->nearby.count + 1)) {
         return;
     }
-    own->neighbours.count = count;
-    for (int i = 0; i < count; i++) {
-        own->neighbours.items[i] = chunk->merged.items[i];
+    list_met(chunk, own->swept, index);
+    if (!are_the_same(own->neighbours, chunk->met)) {
+        merge_neighbours(chunk, &own->neighbours);
     }
+    cs_find_candidates(contact, chunk, own);
+}
+
+static void finish_chunk(cs_contact *contact, cs_chunk *chunk, int item) {
+    chunk->nearby_end = 0;
+    cs_candidates_finish(contact, chunk, item);
 }
 
 bool cs_search(cs_contact *contact) {
-    return cs_tree_refit(contact) && cs_contact_share(contact, contact->cloth_clusters, search_cluster, NULL);
+    return cs_tree_refit(contact) &&
+           cs_contact_share(contact, contact->cloth_clusters, search_cluster, finish_chunk);
 }

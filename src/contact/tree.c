@@ -79,6 +79,13 @@ static uint8_t list_slot(cs_cluster *cluster, int slot) {
     return (uint8_t)known;
 }
 
+bool cs_tree_pad_cluster(cs_arena *arena, cs_cluster *cluster) {
+    for (int i = cluster->slot_count; i % CS_BATCH != 0; i++) {
+        cluster->slots[i] = cluster->slots[0];
+    }
+    return cs_reserve(arena, cluster->features, cluster->first_feature[CS_FEATURE_KINDS] + CS_BATCH);
+}
+
 static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster *cluster) {
     cs_feature lists[CS_FEATURE_KINDS][CS_CLUSTER_CORNERS];
     int counts[CS_FEATURE_KINDS] = {0};
@@ -106,14 +113,15 @@ static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster
             lists[CS_FACES][counts[CS_FACES]++] = (cs_feature){{at[0], at[1], at[2]}, (uint8_t)(3 * i)};
         }
     }
-    if (!cs_reserve(&chunk->arena, cluster->features,
-                    counts[CS_VERTICES] + counts[CS_EDGES] + counts[CS_FACES])) {
+    for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
+        cluster->first_feature[kind + 1] = cluster->first_feature[kind] + counts[kind];
+    }
+    if (!cs_tree_pad_cluster(&chunk->arena, cluster)) {
         return;
     }
     for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
         memcpy(cluster->features + cluster->first_feature[kind], lists[kind],
                (size_t)counts[kind] * sizeof(cs_feature));
-        cluster->first_feature[kind + 1] = cluster->first_feature[kind] + counts[kind];
     }
     cs_choose_landmarks(contact, cluster);
     cluster->is_stale = false;
@@ -145,16 +153,11 @@ static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     if (!cluster->has_moved) {
         return;
     }
-    const cs_paths paths = contact->paths;
-    cs_bounds swept = cs_bounds_empty(), travel = swept;
-    for (int i = 0; i < cluster->slot_count; i++) {
-        const cs_quad start = cs_path_start(&paths, cluster->slots[i]),
-                      way = cs_path_travel(&paths, cluster->slots[i]);
-        swept = cs_bounds_join(swept, cs_bounds_between(start, start + way * CS_LOOK_AHEAD));
-        travel = cs_bounds_join(travel, (cs_bounds){way, way});
-    }
-    cluster->swept = cs_bounds_grown(swept, body->radius + CS_CONTACT_MARGIN);
-    cluster->travel = travel;
+    cs_record_box swept, travel;
+    contact->cpu->passes->boxes->bound_paths(&contact->paths, CS_LOOK_AHEAD, cluster->slots,
+                                             cluster->slot_count, &swept, &travel);
+    cluster->swept = cs_bounds_grown(cs_bounds_of(&swept), body->radius + CS_CONTACT_MARGIN);
+    cluster->travel = cs_bounds_of(&travel);
 }
 
 bool cs_tree_refit(cs_contact *contact) {

@@ -59,14 +59,14 @@ CS_KERNEL void screen_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_bat
     const pair_points from = load_starts(paths, batch, at);
     const nearest n = nearest_of(kind, from);
     const pair_points end = points_at(from, load_travel(paths, batch, at), lane_of(CS_LOOK_AHEAD));
-    const lane least = lane_min(n.distance - batch->skin,
+    const lane least = lane_min(n.distance - load_row(batch->skin, at),
                                 separation(end, points_of_first(kind), n.normal) - CS_CONTACT_MARGIN);
     lane thickness = load_row(batch->thickness, at);
-    const lane pieces_apart = lane_abs(
-        lanes_from(records_sub(read_point(paths->rest, batch, 0, at), read_point(paths->rest, batch, 3, at)))
-            .w);
-    const lane_mask is_capped = lane_positive(lane_min(thickness - least, 0.5f - pieces_apart));
-    if (any_lane(is_capped)) {
+    if (any_lane(lane_positive(thickness - least))) {
+        const lane pieces_apart = lane_abs(lanes_from(records_sub(read_point(paths->rest, batch, 0, at),
+                                                                  read_point(paths->rest, batch, 3, at)))
+                                               .w);
+        const lane_mask is_capped = lane_positive(lane_min(thickness - least, 0.5f - pieces_apart));
         const lane at_rest = nearest_of(kind, load_points(paths->rest, batch, at)).distance;
         thickness = lane_select(is_capped,
                                 lane_select(lane_less(at_rest, lane_of(1e-6f)), lane_of(-CS_FARTHEST),

@@ -21,7 +21,7 @@ const cs_passes ON_PATH(passes) = {.on_patch = {[CS_PASS_LOOK_AHEAD] = ON_PATH(l
                                    .carry = ON_PATH(carry),
                                    .find_loaded = ON_PATH(find_loaded),
 
-                                   .meet_boxes = ON_PATH(meet_boxes),
+                                   .boxes = &ON_PATH(box_passes),
                                    .screen = ON_PATH(screen),
                                    .linearise = ON_PATH(linearise),
                                    .certify = ON_PATH(certify)};

@@ -21,7 +21,7 @@ cs_pass ON_PATH(add_panel_bending);
 double ON_PATH(panel_energy)(cs_task task), ON_PATH(panel_bending_energy)(cs_task task);
 cs_pass ON_PATH(mark_offsets), ON_PATH(bank_moves), ON_PATH(follow_stick_plan);
 cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(certify);
-cs_box_pass ON_PATH(meet_boxes);
+extern const cs_box_passes ON_PATH(box_passes);
 
 /* Visits the first slot of each of a patch's blocks. */
 #define FOR_EACH_BLOCK(slot, patch)                                                                          \
