@@ -5,10 +5,25 @@
 #include "base/rotation.h"
 #include "render/renderer.h"
 
+/* Where a cloth's part of an OBJ file ends. */
+typedef struct {
+    int vertices;
+    size_t text;
+} cs_obj_part;
+
+/* The UVs and faces of a run's OBJ files, which stay the same until cloth parts or burns away. Start from
+ * zeros, but for the buffer's arena. */
+typedef struct {
+    cs_buffer text;
+    cs_obj_part *parts;
+    int vertex_count, triangle_count; /* of the frame that they were made for */
+} cs_obj_faces;
+
 typedef struct {
     const cs_description *scene;
     const cs_frame *frame;
-    cs_pictures pictures; /* drawn only if some format needs them */
+    cs_pictures pictures;    /* drawn only if some format needs them */
+    cs_obj_faces *obj_faces; /* needed for that format */
 } cs_frame_view;
 
 /* Appends a whole file to the buffer. */

@@ -66,8 +66,7 @@ typedef struct {
 } progress;
 
 /* Vertices keep their order, and each is written before the first face that cites it. */
-static void put_cloth(cs_buffer *out, const cs_frame *frame, const cs_export_space *space, int cloth,
-                      progress *done) {
+static void put_faces(cs_buffer *out, const cs_frame *frame, int cloth, progress *done) {
     const bool is_last = cloth == frame->cloth_count - 1;
     progress end = {is_last ? frame->vertex_count : frame->cloths[cloth + 1].first_vertex, done->uvs,
                     done->triangles};
@@ -79,11 +78,7 @@ static void put_cloth(cs_buffer *out, const cs_frame *frame, const cs_export_spa
             end.uvs = cs_max_int(end.uvs, frame->face_uvs[3 * frame->face[end.triangles] + k] + 1);
         }
     }
-    put_name(out, frame->cloths[cloth].name);
-    for (; done->vertices < end.vertices; done->vertices++) {
-        const double *p = &frame->positions[3 * done->vertices];
-        put_vertex(out, cs_export_point(space, (cs_vec3){p[0], p[1], p[2]}));
-    }
+    done->vertices = cs_max_int(done->vertices, end.vertices);
     for (; done->uvs < end.uvs; done->uvs++) {
         put_uv(out, &frame->uvs[2 * done->uvs]);
     }
@@ -93,12 +88,40 @@ static void put_cloth(cs_buffer *out, const cs_frame *frame, const cs_export_spa
     }
 }
 
+/* Vertices are only ever added and triangles removed, so the same counts mean the same faces. */
+static bool update_faces(cs_obj_faces *faces, const cs_frame *frame) {
+    if (faces->vertex_count != frame->vertex_count || faces->triangle_count != frame->triangle_count) {
+        if (!cs_reserve(faces->text.arena, faces->parts, frame->cloth_count)) {
+            return false;
+        }
+        progress done = {0, 0, 0};
+        faces->text.size = 0;
+        for (int cloth = 0; cloth < frame->cloth_count; cloth++) {
+            put_faces(&faces->text, frame, cloth, &done);
+            faces->parts[cloth] = (cs_obj_part){done.vertices, faces->text.size};
+        }
+        faces->vertex_count = frame->vertex_count;
+        faces->triangle_count = frame->triangle_count;
+    }
+    return !faces->text.arena->failed;
+}
+
 cs_status cs_encode_obj(const cs_frame_view *view, cs_buffer *out, cs_error *error) {
-    progress done = {0, 0, 0};
+    const cs_frame *frame = view->frame;
+    const cs_obj_faces *faces = view->obj_faces;
     const cs_export_space space = cs_export_space_of(view->scene);
+    if (!update_faces(view->obj_faces, frame)) {
+        return cs_out_of_memory(error);
+    }
     cs_buffer_print(out, "# clothsim: %s\n", space.is_the_worlds ? "metres, Y up" : "after output.transform");
-    for (int cloth = 0; cloth < view->frame->cloth_count; cloth++) {
-        put_cloth(out, view->frame, &space, cloth, &done);
+    cs_obj_part done = {0, 0};
+    for (int cloth = 0; cloth < frame->cloth_count; done = faces->parts[cloth++]) {
+        put_name(out, frame->cloths[cloth].name);
+        for (int v = done.vertices; v < faces->parts[cloth].vertices; v++) {
+            const double *p = &frame->positions[3 * v];
+            put_vertex(out, cs_export_point(&space, (cs_vec3){p[0], p[1], p[2]}));
+        }
+        cs_buffer_add(out, faces->text.data + done.text, faces->parts[cloth].text - done.text);
     }
     return out->arena->failed ? cs_out_of_memory(error) : CS_OK;
 }

@@ -145,6 +145,7 @@ static cs_status create(cs_world *world, const char *folder, bool *is_done, cs_r
                        .lock = -1,
                        .buffer.arena = &r->arena,
                        .picture.arena = &r->arena,
+                       .obj_faces.text.arena = &r->arena,
                        .logs = {CS_CLOSED_LOG, CS_CLOSED_LOG, CS_CLOSED_LOG, CS_CLOSED_LOG},
                        .planned = {def->formats, def->every, world->def->frames, def->first_frame, def->gzip,
                                    world->balls.count > 0, def->probes.count > 0},
@@ -187,7 +188,7 @@ static cs_status write_series(cs_recorder *r, const cs_frame_view *view, int ser
 
 static cs_status write_frame_files(cs_recorder *r, const cs_frame *frame, double *render_ms,
                                    cs_error *error) {
-    cs_frame_view view = {.scene = r->world->def, .frame = frame};
+    cs_frame_view view = {.scene = r->world->def, .frame = frame, .obj_faces = &r->obj_faces};
     if (r->renderer) {
         double mark = cs_milliseconds();
         cs_list_workings(&r->arena, r->world, &r->workings);
@@ -259,7 +260,8 @@ cs_status cs_recorder_write(cs_recorder *recorder, cs_error *error) {
 /* ---- Ending ---- */
 
 static cs_status write_last_files(cs_recorder *r, cs_run_status status, cs_error *error) {
-    const cs_frame_view view = {.scene = r->world->def, .frame = cs_world_frame(r->world)};
+    const cs_frame_view view = {
+        .scene = r->world->def, .frame = cs_world_frame(r->world), .obj_faces = &r->obj_faces};
     CS_TRY(status == CS_RUN_INTERRUPTED ? cs_checkpoint_write(r, error) : CS_OK);
     if (cs_has_series(r->planned, CS_FORMAT_OBJ) && r->mark.last_recorded >= 0) {
         CS_TRY(cs_encode_obj(&view, emptied(&r->buffer), error));

@@ -3,6 +3,7 @@
 #define CS_OUTPUT_RECORDER_H
 
 #include "output/files.h"
+#include "output/formats.h"
 #include "output/manifest.h"
 #include "render/renderer.h"
 
@@ -23,6 +24,7 @@ struct cs_recorder {
     cs_renderer *renderer; /* NULL if no format needs pictures */
     cs_workings workings;
     cs_buffer buffer, picture;
+    cs_obj_faces obj_faces;
     cs_log logs[CS_LOG_COUNT];
     cs_written planned;
     cs_bookmark mark;

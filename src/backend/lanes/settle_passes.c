@@ -6,6 +6,8 @@
 typedef struct {
     lane3 offset, step;
     lane inverse_mass;
+    bool is_changed; /* from what is stored */
+
 } moving_nodes;
 
 CS_KERNEL void pull_tethers(cs_task task, bool pins_move) {
@@ -77,6 +79,7 @@ CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes
                   lane_of(0.0f));
         n.step = lane3_select(is_pulled, lane3_add(n.step, change), n.step);
         n.offset = lane3_select(is_pulled, lane3_add(n.offset, change), n.offset);
+        n.is_changed = true;
     }
     return n;
 }
@@ -106,6 +109,7 @@ CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, CS_GLOBAL const cs_o
         const lane3 moved = lane3_add_scaled(lane3_add(n.offset, correction), probe.normal, depth.lifted);
         n.step = lane3_select(touches, lane3_add(n.step, correction), n.step);
         n.offset = lane3_select(touches, moved, n.offset);
+        n.is_changed = true;
     }
     return n;
 }
@@ -121,8 +125,10 @@ CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, moving_
     if (tick->is_planar) {
         n.offset.z = n.step.z = lane_of(0.0f);
     }
-    store_run(task.state->nodes.offset + slot, at, n.offset, n.inverse_mass);
-    store_run(task.state->nodes.step + slot, at, n.step, lane_of(0.0f));
+    if (n.is_changed || tick->is_planar) {
+        store_run(task.state->nodes.offset + slot, at, n.offset, n.inverse_mass);
+        store_run(task.state->nodes.step + slot, at, n.step, lane_of(0.0f));
+    }
     return n;
 }
 
@@ -138,7 +144,7 @@ void ON_PATH(settle)(cs_task task) {
     FOR_EACH_BLOCK(slot, task.patch) {
         FOR_EACH_PART(at) {
             const lane4 offset = load_run(nodes.offset + slot, at);
-            moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w};
+            moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w, false};
 
             if (is_pulled) {
                 n = follow_goals(task, slot, at, n);
@@ -159,7 +165,8 @@ void ON_PATH(resettle)(cs_task task) {
         FOR_EACH_PART(at) {
             const lane4 start = load_run(task.state->nodes.start + slot, at);
             const lane3 step = load_run(task.state->nodes.step + slot, at).xyz;
-            collide_and_store(task, slot, at, (moving_nodes){lane3_add(start.xyz, step), step, start.w});
+            collide_and_store(task, slot, at,
+                              (moving_nodes){lane3_add(start.xyz, step), step, start.w, true});
         }
     }
 }
