@@ -4,6 +4,8 @@
 #include "backend/stick_plan.h"
 #include "backend/stitch.h"
 
+#include <stdlib.h>
+
 #include <string.h>
 
 enum { LONGEST_QUEUE = 8 };
@@ -26,7 +28,7 @@ static void flush(worker *self) {
     const int shares = cs_pool_size(self->cpu->pool), workers = cs_pool_at_work(self->cpu->pool);
     const int end = self->cpu->first_patch[(self->index + 1) * shares / workers];
     for (int p = self->cpu->first_patch[self->index * shares / workers]; p < end; p++) {
-        cs_patch *patch = &state->patches[p];
+        cs_patch *patch = &state->patches[self->cpu->order[p]];
         for (int i = 0; i < self->queued && !state->cloths[patch->cloth].is_scenery; i++) {
             self->queue[i].pass((cs_task){state, patch, &state->cloths[patch->cloth], self->queue[i].stage,
                                           self->queue[i].substep});
@@ -117,17 +119,33 @@ static int blocks_of_work(const cs_state *state, int patch) {
     return state->cloths[state->patches[patch].cloth].is_scenery ? 0 : state->patches[patch].block_count;
 }
 
+static int compare_tiers(const void *first, const void *second, void *context) {
+    const int i = *(const int *)first, j = *(const int *)second;
+    const cs_patch *a = (const cs_patch *)context + i, *b = (const cs_patch *)context + j;
+    return a->cloth != b->cloth ? a->cloth - b->cloth : a->tier != b->tier ? a->tier - b->tier : i - j;
+}
+
+/* Two workers pass the nodes on their border back and forth. Along a panel's rows, four share a line of the
+ * cache. */
+static void order_patches(cs_cpu *cpu) {
+    for (int p = 0; p < cpu->state->patch_count; p++) {
+        cpu->order[p] = p;
+    }
+    qsort_r(cpu->order, (size_t)cpu->state->patch_count, sizeof *cpu->order, compare_tiers,
+            cpu->state->patches);
+}
+
 /* Neighbouring patches go to one worker, in shares of about equal size. */
 static void share_patches(cs_cpu *cpu, int blocks) {
     const cs_state *state = cpu->state;
     const int workers = cs_pool_size(cpu->pool);
     int64_t blocks_before = 0;
     for (int p = 0; p < state->patch_count; p++) {
-        const int64_t middle = blocks_before + blocks_of_work(state, p) / 2;
+        const int64_t middle = blocks_before + blocks_of_work(state, cpu->order[p]) / 2;
         for (int64_t later = middle * workers / (blocks + 1) + 1; later <= workers; later++) {
             cpu->first_patch[later] = p + 1;
         }
-        blocks_before += blocks_of_work(state, p);
+        blocks_before += blocks_of_work(state, cpu->order[p]);
     }
 }
 
@@ -143,9 +161,11 @@ cs_status cs_cpu_start(cs_cpu *cpu, cs_state *state, cs_options options, cs_erro
     const int tasks = cs_min_int(patches, blocks / BLOCKS_WORTH_A_THREAD);
     CS_TRY(cs_pool_create(options.threads, tasks, &cpu->pool, error));
     cpu->first_patch = cs_new(state->arena, int, cs_pool_size(cpu->pool) + 1);
-    if (!cpu->first_patch) {
+    cpu->order = cs_new(state->arena, int, state->patch_count);
+    if (!cpu->first_patch || !cpu->order) {
         return cs_out_of_memory(error);
     }
+    order_patches(cpu);
     share_patches(cpu, blocks);
     return CS_OK;
 }

@@ -9,7 +9,8 @@ typedef struct {
     cs_state *state;
     const cs_passes *passes;
     cs_pool *pool;
-    int *first_patch; /* of each worker, and one past the last */
+    int *order;       /* of the patches, as they are shared out */
+    int *first_patch; /* in that, of each worker, and one past the last */
 } cs_cpu;
 
 /* The state must have its patches. */

@@ -37,6 +37,7 @@ static bool lay_out_panel(const cutter *cut, const int *nodes, int count, cs_pat
     patch->panel.columns = sides[way];
     patch->panel.first_slot = patch->blocks[0] * CS_BATCH;
     patch->panel.count = count;
+    patch->tier = (int)cs_axis(box.min, !way);
     for (int i = 0; i < count; i++) {
         const cs_vec3 at = cs_sub(places[nodes[i]], box.min);
         cut->slot_of[nodes[i]] =

@@ -57,7 +57,7 @@ typedef struct {
 /* A patch's inner sticks again, in a form that is quicker to run and gives the same bytes. See stick_plan.c.
  */
 typedef struct {
-    cs_row rest, share; /* in the order of the slots */
+    cs_row rest, yields[2]; /* in the order of the slots */
 } cs_stick_rows;
 
 typedef struct {
@@ -71,7 +71,7 @@ typedef struct {
 enum { CS_STICK_LAG = 3, CS_STICK_ROUND };
 
 typedef struct {
-    bool is_current;              /* false once any of the patch's sticks is edited */
+    bool is_current;              /* false once any of the patch's sticks or masses is edited */
     cs_stick_constants shares;    /* that it was made with */
     CS_LIST(cs_stick_step) steps; /* none if they would not pay */
     CS_LIST(cs_stick_rows) rows;
@@ -97,6 +97,7 @@ typedef struct {
     cs_group groups[CS_ELEMENT_KINDS][CS_STAGES];
     cs_stick_plan stick_plan;
     cs_panel panel;
+    int tier; /* a panel's first row in its grid; else 0 */
 
     bool is_pulled, is_touched; /* in this tick, some node has a goal, or a contact */
     bool diverged;              /* found by a fold: some node is not within CS_FARTHEST */

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     cs_arena *arena;
     cs_stick_plan *plan;
+    const cs_record *offsets;
     draft *drafts;
     int count;
     int16_t last_step[CS_LARGEST_PATCH]; /* by node, plus 1 */
@@ -47,7 +48,7 @@ static void add_step(planner *p, int first, int second, const cs_stick_rows *row
     draft *added = &p->drafts[p->count++];
     *added = (draft){{{(int16_t)first, (int16_t)second}, index_of_rows(p, rows)}, .place = UNPLACED};
     for (int i = 0; i < 2 * CS_BATCH; i++) {
-        if (rows->share[i % CS_BATCH] != 0) {
+        if (rows->yields[0][i % CS_BATCH] != 0 || rows->yields[1][i % CS_BATCH] != 0) {
             int16_t *last = &p->last_step[added->step.ends[i / CS_BATCH] + i % CS_BATCH];
             if (*last > 0 && *last != p->count &&
                 (added->after_count == 0 || added->after[added->after_count - 1] != *last - 1)) {
@@ -64,12 +65,15 @@ static void add_batch(planner *p, const cs_group *group, int batch, int first_sl
     const bool is_run = cs_is_run_of_links(&group->runs[2 * batch]);
     cs_stick_rows rows;
     for (int l = 0; l < CS_BATCH; l++) {
+        const int a = group->slots[2 * batch][l], b = group->slots[2 * batch + 1][l];
+        const stick_yields yields =
+            yields_of(stick_share(values->strength[l], p->plan->shares), p->offsets[a].w, p->offsets[b].w);
         rows.rest[cs_run_position(l)] = values->rest[l];
-        const float share = rows.share[cs_run_position(l)] =
-            stick_share(values->strength[l], p->plan->shares);
-        if (!is_run && share != 0) {
-            add_step(p, group->slots[2 * batch][l] - first_slot, group->slots[2 * batch + 1][l] - first_slot,
-                     &(cs_stick_rows){{values->rest[l]}, {share}});
+        rows.yields[0][cs_run_position(l)] = yields.a;
+        rows.yields[1][cs_run_position(l)] = yields.b;
+        if (!is_run && values->strength[l] != 0) {
+            add_step(p, a - first_slot, b - first_slot,
+                     &(cs_stick_rows){{values->rest[l]}, {{yields.a}, {yields.b}}});
         }
     }
     if (is_run) {
@@ -158,7 +162,7 @@ static void make_plan(planner *p, const cs_patch *patch) {
             list_step(p, p->last_step[node] - 1);
         }
     }
-    place_steps(p, (cs_stick_step){{nodes, nodes}, index_of_rows(p, &(cs_stick_rows){{0}, {0}})});
+    place_steps(p, (cs_stick_step){{nodes, nodes}, index_of_rows(p, &(cs_stick_rows){.rest = {0}})});
 }
 
 void cs_plan_sticks(cs_state *state, cs_patch *patch) {
@@ -184,6 +188,7 @@ void cs_plan_sticks(cs_state *state, cs_patch *patch) {
     if (!scratch.failed && cs_reserve(state->arena, plan->steps.items, count)) {
         p->arena = state->arena;
         p->plan = plan;
+        p->offsets = state->nodes.offset;
         p->drafts = drafts;
         make_plan(p, patch);
     }

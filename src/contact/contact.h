@@ -155,9 +155,10 @@ typedef struct {
 
     cs_paths paths;
     bool has_ticked, tests_colliders;
-    int round;      /* of repair in this tick; 0 before any */
-    bool *is_moved; /* by slot: by the last round */
-    int *zone;      /* by slot: 0, or one more than the leader of the nodes that move as one with it */
+    int round;                 /* of repair in this tick; 0 before any */
+    bool *is_moved;            /* by slot: by the last round */
+    cs_indices moved_clusters; /* the same */
+    int *zone; /* by slot: 0, or one more than the leader of the nodes that move as one with it */
 
     /* What had to give way, so far. */
     bool pins_yielded;

@@ -70,8 +70,25 @@ static void merge_neighbours(cs_chunk *chunk, cs_neighbours *own) {
     memcpy(own->items, chunk->merged.items, (size_t)met.count * sizeof *own->items);
 }
 
+/* A round of repairs moves few clusters, and leaves the rest as they were found. */
+static bool is_undisturbed(const cs_contact *contact, const cs_cluster *own) {
+    enum { MOST_MOVED = 32 };
+    bool is_calm = contact->round > 0 && !own->has_moved && contact->moved_clusters.count <= MOST_MOVED;
+    for (int i = 0; is_calm && i < contact->moved_clusters.count; i++) {
+        is_calm =
+            !cs_bounds_meet(own->swept, contact->clusters.items[contact->moved_clusters.items[i]].swept);
+    }
+    for (int n = 0; is_calm && n < own->neighbours.count; n++) {
+        is_calm = !contact->clusters.items[own->neighbours.items[n].cluster].has_moved;
+    }
+    return is_calm;
+}
+
 static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     cs_cluster *own = &contact->clusters.items[index];
+    if (is_undisturbed(contact, own)) {
+        return;
+    }
     if (index >= chunk->nearby_end) {
         find_nearby(contact, chunk, index);
     }
@@ -91,6 +108,14 @@ static void finish_chunk(cs_contact *contact, cs_chunk *chunk, int item) {
 }
 
 bool cs_search(cs_contact *contact) {
-    return cs_tree_refit(contact) &&
-           cs_contact_share(contact, contact->cloth_clusters, search_cluster, finish_chunk);
+    if (!cs_tree_refit(contact)) {
+        return false;
+    }
+    contact->moved_clusters.count = 0;
+    for (int i = 0; contact->round > 0 && i < contact->clusters.count; i++) {
+        if (contact->clusters.items[i].has_moved) {
+            cs_append(contact->arena, contact->moved_clusters, i);
+        }
+    }
+    return cs_contact_share(contact, contact->cloth_clusters, search_cluster, finish_chunk);
 }

@@ -14,14 +14,28 @@ CS_KERNEL lane stick_share(lane strength, cs_stick_constants c) {
     return strength * lane_select(lane_positive(strength), lane_of(c.woven), lane_of(-c.bending));
 }
 
-/* Removes the share `stiffness` of a stick's error. `span` runs from end a to end b, and each end moves in
- * proportion to its inverse mass w, so the centre of mass stays:
+/* A pass removes the share `stiffness` of a stick's error. `span` runs from end a to end b, and each end
+ * moves in proportion to its inverse mass w, so the centre of mass stays:
  *
- *     impulse = stiffness (|span| - rest) / (w_a + w_b) span / |span|      [kg m]
+ *     move of a = span (|span| - rest) / |span|  stiffness w_a / (w_a + w_b)      [m]
  *
- * End a moves by w_a times that, and end b by -w_b times it. This gives the factor on `span`. */
-CS_KERNEL lane stick_pull(lane length, lane rest, lane stiffness, lane both_weights) {
-    return stiffness * (length - rest) / lane_at_least(length * both_weights, 1e-20f);
+ * and likewise for b, in the other sense. The last factor is the end's yield. */
+typedef struct {
+    lane a, b;
+} stick_yields;
+
+CS_KERNEL stick_yields yields_of(lane stiffness, lane weight_a, lane weight_b) {
+    const lane per_weight = stiffness / lane_at_least(weight_a + weight_b, 1e-20f);
+    const stick_yields yields = {per_weight * weight_a, -per_weight * weight_b};
+    return yields;
+}
+
+CS_KERNEL lane stick_error(lane length, lane rest) {
+    return (length - rest) / lane_at_least(length, 1e-15f);
+}
+
+CS_KERNEL lane3 stick_move(lane3 span, lane error, lane yield) {
+    return lane3_scale(span, error * yield);
 }
 
 /* A tether is a stick that only pulls, to a pin that does not yield. `span` runs from the node to the pin. */

@@ -142,8 +142,9 @@ __kernel void project_sticks(ARGUMENTS) {
         FOR_EACH_IN_LEVEL(i, indices, list, level) {
             const batch_part part = {&group, indices[i] / CS_BATCH, indices[i] % CS_BATCH};
             stick_work work;
-            measure_sticks(&state.nodes, part, &work);
-            weigh_sticks(part, state.cloths[indices[map->groups[CS_STICK].cloths + part.batch]].sticks, &work);
+            measure_sticks(&state.nodes, part,
+                           state.cloths[indices[map->groups[CS_STICK].cloths + part.batch]].sticks, &work);
+            weigh_sticks(part, &work);
             move_ends(&state.nodes, part, &work, given.y > 0);
         }
         barrier(CLK_GLOBAL_MEM_FENCE);

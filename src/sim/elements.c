@@ -168,6 +168,7 @@ void cs_elements_update_node(cs_world *world, int node) {
     const double mass = s->mass[node] = cs_surface_weigh(s, node), before = nodes->body[slot].w;
     const cs_condition condition = s->condition[node];
     const bool burns = condition.burn_stage != CS_UNBURNT && condition.burn_stage < CS_BURN_STAGES;
+    cs_patch_at(world, node)->stick_plan.is_current = false;
     nodes->offset[slot].w = mass > 0 && !condition.is_fixed ? (float)(1 / mass) : 0;
     nodes->body[slot] =
         (cs_record){0, burns ? (float)(mass * cs_cloth_at(s, node)->def->burn.lift) : 0, 0, (float)mass};

@@ -247,14 +247,6 @@ CS_KERNEL records records_multiply(records a, records b) {
     return a;
 }
 
-/* Each record times the w of another. */
-CS_KERNEL records records_times_w(records a, records weights) {
-    FOR_EACH_REGISTER(r) {
-        a.r[r] *= spread_w(weights, r);
-    }
-    return a;
-}
-
 CS_KERNEL lane4 lanes_from(records in) {
     const records out = transpose(in);
     return (lane4){{out.r[0], out.r[1], out.r[2]}, out.r[3]};

@@ -15,12 +15,12 @@ CS_KERNEL void project_batches(cs_task task, bool on_border) {
         count = group.waves[first];
         for (int i = 0; i < count; i++) {
             UNROLLED FOR_EACH_PART(at) {
-                measure_sticks(&nodes, (batch_part){&group, first + i, at}, &work[i][at / CS_LANES]);
+                measure_sticks(&nodes, (batch_part){&group, first + i, at}, shares, &work[i][at / CS_LANES]);
             }
         }
         for (int i = 0; i < count; i++) {
             UNROLLED FOR_EACH_PART(at) {
-                weigh_sticks((batch_part){&group, first + i, at}, shares, &work[i][at / CS_LANES]);
+                weigh_sticks((batch_part){&group, first + i, at}, &work[i][at / CS_LANES]);
             }
         }
         for (int i = 0; i < count; i++) {

@@ -18,14 +18,14 @@ CS_KERNEL void copy_in(float *node, lane4 offset, lane3 anchor) {
 /* Part of a step, on its way. */
 typedef struct {
     float *a, *b;
-    const float *rest, *share;
+    const cs_stick_rows *rows;
+    int at;
     lane3 span;
-    lane squared, length, pull;
+    lane squared, length, error;
 } sticks;
 
 CS_KERNEL sticks measure(float *planes, const cs_stick_step *step, const cs_stick_rows *rows, int at) {
-    sticks s = {planes + step->ends[0] + at, planes + step->ends[1] + at, rows[step->rows].rest + at,
-                .share = rows[step->rows].share + at};
+    sticks s = {planes + step->ends[0] + at, planes + step->ends[1] + at, &rows[step->rows], .at = at};
     s.span = lane3_add(lane3_sub(load_planes(s.b + ANCHORS, PLANE), load_planes(s.a + ANCHORS, PLANE)),
                        lane3_sub(load_planes(s.b + OFFSETS, PLANE), load_planes(s.a + OFFSETS, PLANE)));
     s.squared = lane3_dot(s.span, s.span);
@@ -38,25 +38,28 @@ CS_KERNEL sticks take_root(sticks s) {
 }
 
 CS_KERNEL sticks weigh(sticks s) {
-    s.pull = stick_pull(s.length, load_row(s.rest, 0), load_row(s.share, 0),
-                        load_row(s.b, WEIGHTS) + load_row(s.a, WEIGHTS));
+    s.error = stick_error(s.length, load_row(s.rows->rest, s.at));
     return s;
 }
 
 CS_KERNEL void move(sticks s) {
-    const lane3 impulse = lane3_scale(s.span, s.pull);
-    store_planes(s.a + OFFSETS, PLANE,
-                 lane3_add_scaled(load_planes(s.a + OFFSETS, PLANE), impulse, load_row(s.a, WEIGHTS)));
-    store_planes(s.b + OFFSETS, PLANE,
-                 lane3_sub(load_planes(s.b + OFFSETS, PLANE), lane3_scale(impulse, load_row(s.b, WEIGHTS))));
+    UNROLLED for (int end = 0; end < 2; end++) {
+        float *offsets = (end == 0 ? s.a : s.b) + OFFSETS;
+        store_planes(offsets, PLANE,
+                     lane3_add(load_planes(offsets, PLANE),
+                               stick_move(s.span, s.error, load_row(s.rows->yields[end], s.at))));
+    }
 }
 
 /* An assembly line with four stations, so that the divider never waits for the rest, nor they for it. The
  * loop is unrolled until the line has gone round once, which keeps it in registers. */
 static void take_steps(float *planes, cs_stick_plan plan) {
     enum { PARTS = CS_BATCH / CS_LANES, ROUND = CS_STICK_ROUND, STEPS = (ROUND + PARTS - 1) / PARTS };
-    const sticks idle = measure(planes, &plan.steps.items[plan.steps.count - 1], plan.rows.items, 0);
-    sticks line[ROUND] = {idle, idle, idle, idle};
+    sticks line[ROUND];
+    UNROLLED for (int n = 0; n < ROUND; n++) {
+        line[n] = measure(planes, &plan.steps.items[plan.steps.count - 1], plan.rows.items,
+                          n % PARTS * CS_LANES); /* idle */
+    }
     for (const cs_stick_step *step = plan.steps.items; step < plan.steps.items + plan.steps.count;
          step += STEPS) {
         UNROLLED for (int n = 0; n < STEPS * PARTS; n++) {
@@ -81,10 +84,10 @@ void ON_PATH(follow_stick_plan)(cs_task task) {
     }
     take_steps(planes, task.patch->stick_plan);
     for (int node = 0; node < count; node += CS_LANES) {
+        const records before = read_in_order(offsets + node);
         const records moved =
             records_in_order(load_planes(planes + node + OFFSETS, PLANE), load_row(planes + node, WEIGHTS));
-        write_in_order(steps + node,
-                       step_after_move(read_in_order(steps + node), read_in_order(offsets + node), moved));
+        write_in_order(steps + node, step_after_move(read_in_order(steps + node), before, moved));
         write_in_order(offsets + node, moved);
     }
 }
