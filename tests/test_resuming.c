@@ -94,6 +94,24 @@ START_TEST(more_frames_extend_a_finished_run) {
 }
 END_TEST
 
+/* The two solvers differ only in their rounding. */
+START_TEST(a_checkpoint_in_format_1_goes_on) {
+    const char *run = json("run %s --quiet", repository("tests/format_1/scene.json"));
+    ck_assert_int_eq(system(json("cp -r %s old", repository("tests/format_1/run"))), 0);
+    ck_assert_int_eq(clothsim(json("%s -o old --resume --frames 3", run)), 0);
+    assert_contains(read_text("stderr"), "goes on from frame 2 of version 2");
+    ck_assert(clothsim(json("%s -o old --resume", run)) == 0 && clothsim(json("%s -o new", run)) == 0);
+    const char *const rows[] = {strstr(read_text("old/metrics.csv"), "\n4,"),
+                                strstr(read_text("new/metrics.csv"), "\n4,")};
+    ck_assert(rows[0] && rows[1]);
+    char *old = (char *)rows[0], *new = (char *)rows[1];
+    for (int column = 0; column < 18; column++) { /* up to max_strain */
+        const double right = strtod(new + 1, &new), resumed = strtod(old + 1, &old);
+        ck_assert_double_eq_tol(resumed, right, 1e-3 * fabs(right) + 1e-12);
+    }
+}
+END_TEST
+
 START_TEST(a_checkpoint_that_does_not_fit_is_refused_with_the_cause) {
     write_scene();
     ck_assert_int_eq(clothsim("run scene.json -o out --frames 6"), 0);
@@ -123,7 +141,8 @@ END_TEST
 
 SUITE(resuming, every_small_scene_goes_on_from_memory_as_if_unbroken,
       a_run_killed_again_and_again_ends_the_same_in_every_format, more_frames_extend_a_finished_run,
-      a_checkpoint_that_does_not_fit_is_refused_with_the_cause, a_second_run_in_one_folder_is_refused)
+      a_checkpoint_in_format_1_goes_on, a_checkpoint_that_does_not_fit_is_refused_with_the_cause,
+      a_second_run_in_one_folder_is_refused)
 
 /* With its checksum put right, so that only the checks of counts and indices stand in the way. */
 START_TEST(a_saved_world_with_any_word_changed_is_refused_or_read) {

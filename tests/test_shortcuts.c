@@ -1,0 +1,246 @@
+/* Each quick way gives what the plain way does. */
+#include "support.h"
+
+#include "output/decimal.h"
+#include "sim/world.h"
+
+/* ---- Panels ---- */
+
+/* The first cloth's own mesh, with the UVs that give it its grain. */
+static void write_mesh(const char *path, const cs_frame *frame) {
+    FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
+    for (int v = 0; v < frame->vertex_count; v++) {
+        const cs_vec3 p = position_of(frame, v);
+        fprintf(file, "v %.17g %.17g %.17g\n", p.x, p.y, p.z);
+    }
+    for (int i = 0; i < frame->uv_count; i++) {
+        fprintf(file, "vt %.9g %.9g\n", frame->uvs[2 * i], frame->uvs[2 * i + 1]);
+    }
+    for (int c = 0; c < 3 * frame->triangle_count; c++) {
+        fprintf(file, "%s %d/%d%s", c % 3 ? "" : "f", frame->triangles[c] + 1, frame->face_uvs[c] + 1,
+                c % 3 < 2 ? "" : "\n");
+    }
+    fclose(file);
+}
+
+static cs_world *swinging(const char *shape, const char *more, const char *events) {
+    return world_of(
+        "{'solver': {'self_collision': false, 'substeps': 400}, 'wind': [{'velocity': [1, 0, 3]}], "
+        "'gravity': [1, -9, 4],"
+        "'cloths': [{%s, 'material': {'density': 0.2, 'stretch': [300, 90], 'shear': 20, 'bend': 4e-5},"
+        "'pins': [{'select': {'vertices': [0, 1]}}]%s}], 'events': [%s]}",
+        shape, more, events);
+}
+
+/* The two sum in different orders, and a triangle that leaves a panel is undamped for one evaluation. That
+ * makes up to 0.02 mm, while the cloth goes 50. */
+static void assert_as_elements(const char *shape, const char *more, const char *events, bool has_panels) {
+    cs_world *grid = swinging(shape, more, events);
+    write_mesh("same.obj", cs_world_frame(grid));
+    cs_world *mesh = swinging("'mesh': {'file': 'same.obj', 'grain': 'uv'}", more, events);
+    ck_assert((grid->state.patches[0].panel.columns > 0) == has_panels &&
+              mesh->state.patches[0].panel.columns == 0);
+    const cs_frame *quick = step_frames(grid, 6), *plain = step_frames(mesh, 6);
+    ck_assert_int_eq(quick->vertex_count, plain->vertex_count);
+    ck_assert_int_eq(quick->triangle_count, plain->triangle_count);
+    double furthest = 0;
+    for (int c = 0; c < 3 * quick->triangle_count; c++) {
+        furthest = cs_max(furthest, cs_distance(position_of(quick, quick->triangles[c]),
+                                                position_of(plain, plain->triangles[c])));
+    }
+    ck_assert_msg(furthest < 5e-5, "%s%s: %g m", shape, more, furthest);
+    assert_near(quick->metrics.elastic_energy, plain->metrics.elastic_energy, 2e-3);
+    ck_assert(!*events || quick->metrics.torn > 0 || quick->triangle_count < quick->face_count);
+    cs_world_destroy(grid);
+    cs_world_destroy(mesh);
+}
+
+START_TEST(a_panel_of_any_shape_moves_as_its_elements_would) {
+    static const int sides[][2] = {{2, 2}, {3, 40}, {17, 5}, {16, 16}, {45, 45}, {67, 70}, {130, 4}};
+    for (int i = 0; i < CS_COUNT(sides); i++) {
+        assert_as_elements(
+            json("'grid': {'resolution': [%d, %d], 'size': [%g, %g]}, 'transform': {'rotate': [20, 35, 10]}",
+                 sides[i][0], sides[i][1], 0.013 * sides[i][0], 0.009 * sides[i][1]),
+            "", "", true);
+    }
+    assert_as_elements("'cylinder': {'resolution': [20, 12], 'radius': 0.05, 'height': 0.2}", "", "", true);
+    assert_as_elements("'cylinder': {'resolution': [20, 12], 'radius': 0.05, 'height': 0.2}",
+                       ", 'flat': true", "", true);
+    assert_as_elements("'cylinder': {'resolution': [20, 12], 'radius': [0.05, 0.08], 'height': 0.2}", "", "",
+                       false);
+}
+END_TEST
+
+START_TEST(triangles_leave_a_panel_as_they_are_cut_or_burn) {
+    const char *sheet = "'grid': {'resolution': [21, 26], 'size': [0.3, 0.25]}";
+    assert_as_elements(
+        sheet, "",
+        "{'type': 'cut', 'time': 0.02, 'ray': {'origin': [-1, -0.0712, 1], 'direction': [0, 0, -1]},"
+        "'to': {'ray': {'origin': [0.05, 0.0313, 1], 'direction': [0, 0, -1]}}}",
+        true);
+    assert_as_elements(sheet, ", 'burn': {'speed': 0.6, 'duration': 0.04}",
+                       "{'type': 'ignite', 'time': 0, 'select': {'vertices': [300]}}", true);
+}
+END_TEST
+
+/* ---- Plans of sticks ---- */
+
+/* A plan is made again only as a frame ends. */
+static uint64_t hash_of_sticks(bool has_plans) {
+    cs_world *world = world_of(
+        "{'solver': {'self_collision': false, 'iterations': 2}, 'cloths': [{'grid': {'resolution': [53, 47], "
+        "'plane': 'xz'}, 'sticks': {'bending': 0.3},"
+        "'pins': [{'select': {'side': 'top', 'count': 3}, 'until': 0.04}, {'select': {'side': 'left'}}]}],"
+        "'events': [{'type': 'set', 'time': 0.06, 'path': 'cloths.0.sticks.bending', 'value': 0.1},"
+        "{'type': 'ignite', 'time': 0.09, 'select': {'vertices': [1500]}}]}");
+    int planned = 0;
+    for (int frame = 0; frame < 12; frame++) {
+        for (cs_patch *patch = world->state.patches; patch < world->state.patches + world->state.patch_count;
+             patch++) {
+            planned += patch->stick_plan.steps.count > 0;
+            patch->stick_plan.is_current &= has_plans;
+        }
+        step_frames(world, 1);
+    }
+    ck_assert_int_gt(planned, 12);
+    const uint64_t hash = cs_world_frame(world)->metrics.hash;
+    cs_world_destroy(world);
+    return hash;
+}
+
+START_TEST(a_plan_of_sticks_changes_no_byte) {
+    ck_assert_uint_eq(hash_of_sticks(true), hash_of_sticks(false));
+}
+END_TEST
+
+/* ---- The search ---- */
+
+static double up_to(double most) {
+    return most * (2 * drand48() - 1);
+}
+
+/* Sheared, squeezed, rolled and crumpled by random amounts, and on its way to another such shape. */
+static void distort(cs_world *world) {
+    const cs_surface *s = &world->surface;
+    const double shear = 5 * pow(up_to(1), 3), squeeze = 1 - 0.95 * pow(drand48(), 2),
+                 roll = 1 + 150 * pow(drand48(), 6), noise = 0.008 * pow(drand48(), 8),
+                 pace = 0.6 * pow(drand48(), 4);
+    for (int n = 0; n < s->vertex_count; n++) {
+        const double x = squeeze * s->rest[n].x + shear * s->rest[n].y, y = s->rest[n].y;
+        const cs_vec3 place = {sin(roll * x) / roll + up_to(noise), y + up_to(noise),
+                               cos(roll * x) / roll + up_to(noise)};
+        const cs_vec3 travel = {-pace * place.x + 0.01, pace * (place.x - y), up_to(pace * noise) + pace * y};
+        cs_node_place(&world->state.nodes, s->slot_of[n], place);
+        cs_record_set(&world->state.nodes.step[s->slot_of[n]],
+                      cs_scale(travel, 1.0 / world->state.tick.substeps));
+    }
+}
+
+static bool is_listed(const cs_contact *contact, cs_pair_kind kind, const int slots[4]) {
+    for (const cs_cluster *own = contact->clusters.items;
+         own < contact->clusters.items + contact->cloth_clusters; own++) {
+        for (const cs_neighbour *near = own->neighbours.items;
+             near < own->neighbours.items + own->neighbours.count; near++) {
+            for (int i = kind == CS_POINT_FACE ? 0 : near->face_pairs;
+                 i < (kind == CS_POINT_FACE ? near->face_pairs : near->pairs.count); i++) {
+                const int *listed = near->pairs.items[i].slots;
+                int shared = 0;
+                for (int k = 0; k < 16; k++) {
+                    shared += listed[k / 4] == slots[k % 4];
+                }
+                if (shared == 4) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+/* Whether it touches now, or after one tick or two. If so, it must be listed. */
+static bool check_pair(const cs_contact *contact, cs_pair_kind kind, const int slots[4], float thickness) {
+    bool touches = false;
+    for (int k = 0; k < 16; k++) {
+        if (k / 4 != k % 4 && slots[k / 4] == slots[k % 4]) {
+            return false;
+        }
+    }
+    for (int ticks = 0; ticks <= 2; ticks++) {
+        pair_points p;
+        for (int k = 0; k < 4; k++) {
+            const cs_quad at = cs_path_start(&contact->paths, slots[k]) +
+                               (float)ticks * cs_path_travel(&contact->paths, slots[k]);
+            p.at[k] = lane3_make(at[0], at[1], at[2]);
+        }
+        touches |=
+            (kind == CS_POINT_FACE ? nearest_point_face(p) : nearest_edge_edge(p)).distance < thickness;
+    }
+    if (touches && !is_listed(contact, kind, slots)) {
+        ck_abort_msg("slots %d %d %d %d touch, and are on no list", slots[0], slots[1], slots[2], slots[3]);
+    }
+    return touches;
+}
+
+static int check_every_pair(const cs_contact *contact, float thickness) {
+    const cs_facet *facets = contact->facets.items;
+    int touching = 0;
+    for (int c = 0; c < 3 * contact->facets.count; c++) {
+        const int *own = facets[c / 3].slots, owns = facets[c / 3].owns >> c % 3;
+        for (int d = 0; d < 3 * contact->facets.count; d++) {
+            const int *other = facets[d / 3].slots;
+            touching += owns & CS_OWNS_VERTEX && d % 3 == 0 &&
+                        check_pair(contact, CS_POINT_FACE,
+                                   (const int[]){own[c % 3], other[0], other[1], other[2]}, thickness);
+            touching += owns & facets[d / 3].owns >> d % 3 & CS_OWNS_EDGE && c < d &&
+                        check_pair(contact, CS_EDGE_EDGE,
+                                   (const int[]){own[(c + 1) % 3], own[(c + 2) % 3], other[(d + 1) % 3],
+                                                 other[(d + 2) % 3]},
+                                   thickness);
+        }
+    }
+    return touching;
+}
+
+START_TEST(the_search_misses_no_pair_that_touches) {
+    int touching = 0, spared = 0;
+    for (int seed = 0; seed < 150; seed++) {
+        cs_world *world = world_of(
+            "{'cloths': [{'grid': {'resolution': [9, 9], 'size': 0.08}, 'material': {'thickness': 0.001}}]}");
+        cs_contact *contact = &world->contact;
+        srand48(seed);
+        world->state.tick.substeps = 1;
+        distort(world);
+        cs_contact_expect_paths(contact);
+        ck_assert(cs_search(contact));
+        touching += check_every_pair(contact, 0.001f);
+        spared += contact->clusters.items[0].neighbours.items[0].spent != 0;
+        cs_world_destroy(world);
+    }
+    ck_assert_msg(touching > 500 && spared > 15, "%d pairs touched, and %d searches were spared", touching,
+                  spared);
+}
+END_TEST
+
+/* ---- Text ---- */
+
+START_TEST(a_decimal_has_the_digits_of_printf) {
+    for (int i = 0; i < 100000; i++) {
+        const long value = i < 1000 ? 9999500 + i : lrand48() >> i % 31;
+        char own[CS_LONGEST_DECIMAL + 1], right[CS_LONGEST_DECIMAL + 1];
+        *cs_put_decimal(own, (double)value * 1e-7) = '\0';
+        int length = snprintf(right, sizeof right, "%.7f", (double)value * 1e-7);
+        while (right[length - 1] == '0') {
+            length--;
+        }
+        right[length - (right[length - 1] == '.')] = '\0';
+        if (strcmp(own, right) != 0) {
+            ck_abort_msg("%s is not %s", own, right);
+        }
+    }
+}
+END_TEST
+
+SUITE(shortcuts, a_panel_of_any_shape_moves_as_its_elements_would,
+      triangles_leave_a_panel_as_they_are_cut_or_burn, a_plan_of_sticks_changes_no_byte,
+      the_search_misses_no_pair_that_touches, a_decimal_has_the_digits_of_printf)
