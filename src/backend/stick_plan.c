@@ -31,10 +31,13 @@ typedef struct {
     int listed;
 } planner;
 
+static bool have_same_bits(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(cs_stick_rows)) == 0;
+}
+
 static uint16_t index_of_rows(planner *p, const cs_stick_rows *rows) {
     size_t place = XXH3_64bits(rows, sizeof *rows) % CS_COUNT(p->row_table);
-    while (p->row_table[place] &&
-           memcmp(&p->plan->rows.items[p->row_table[place] - 1], rows, sizeof *rows) != 0) {
+    while (p->row_table[place] && !have_same_bits(&p->plan->rows.items[p->row_table[place] - 1], rows)) {
         place = (place + 1) % CS_COUNT(p->row_table);
     }
     if (!p->row_table[place]) {
