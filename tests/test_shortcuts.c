@@ -121,11 +121,11 @@ static double up_to(double most) {
 }
 
 /* Sheared, squeezed, rolled and crumpled by random amounts, and on its way to another such shape. */
-static void distort(cs_world *world) {
+static void distort(cs_world *world, bool is_only_squeezed) {
     const cs_surface *s = &world->surface;
-    const double shear = 5 * pow(up_to(1), 3), squeeze = 1 - 0.95 * pow(drand48(), 2),
-                 roll = 1 + 150 * pow(drand48(), 6), noise = 0.008 * pow(drand48(), 8),
-                 pace = 0.6 * pow(drand48(), 4);
+    const double rest = !is_only_squeezed, squeeze = 1 - 0.9 * pow(drand48(), is_only_squeezed ? 0.3 : 2),
+                 shear = rest * 5 * pow(up_to(1), 3), roll = 1 + rest * 150 * pow(drand48(), 6),
+                 noise = rest * 0.008 * pow(drand48(), 8), pace = rest * 0.6 * pow(drand48(), 4);
     for (int n = 0; n < s->vertex_count; n++) {
         const double x = squeeze * s->rest[n].x + shear * s->rest[n].y, y = s->rest[n].y;
         const cs_vec3 place = {sin(roll * x) / roll + up_to(noise), y + up_to(noise),
@@ -210,7 +210,7 @@ START_TEST(the_search_misses_no_pair_that_touches) {
         cs_contact *contact = &world->contact;
         srand48(seed);
         world->state.tick.substeps = 1;
-        distort(world);
+        distort(world, seed % 8 == 0);
         cs_contact_expect_paths(contact);
         ck_assert(cs_search(contact));
         touching += check_every_pair(contact, 0.003f);

@@ -48,10 +48,9 @@ static void take_substep(cs_runner *r, bool holds_volumes) {
 
 void cs_schedule_tick(cs_runner *r) {
     const cs_state *state = r->state;
-    bool has_tethers = false, can_tear = false, holds_volumes = false;
+    bool has_tethers = false, holds_volumes = false;
     for (int c = 0; c < state->cloth_count; c++) {
         has_tethers |= state->cloths[c].has_tethers;
-        can_tear |= state->cloths[c].tearing_stretch > 0;
     }
     for (int c = 0; c < state->chamber_count; c++) {
         holds_volumes |= state->chambers[c].holds_volume;
@@ -68,7 +67,7 @@ void cs_schedule_tick(cs_runner *r) {
     for (r->substep = 0; r->substep < state->tick.substeps; r->substep++) {
         take_substep(r, holds_volumes);
     }
-    if (can_tear) {
+    if (cs_can_tear(state)) {
         r->on_elements(r, CS_PASS_FIND_OVERSTRAIN, 1U << CS_FACE);
     }
 }

@@ -152,6 +152,14 @@ typedef struct {
     cs_mirror *mirror; /* NULL unless a device takes the substeps */
 } cs_state;
 
+static inline bool cs_can_tear(const cs_state *state) {
+    bool can_tear = false;
+    for (int c = 0; c < state->cloth_count; c++) {
+        can_tear |= state->cloths[c].tearing_stretch > 0;
+    }
+    return can_tear;
+}
+
 /* Before the host reads any node's offset or step, or the contacts. */
 static inline void cs_state_read(const cs_state *state) {
     if (state->mirror && state->mirror->lacks_motion) {

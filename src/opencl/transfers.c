@@ -230,12 +230,8 @@ static void fetch_overstrain(cs_transfers *t) {
 }
 
 void cs_transfers_end_tick(cs_transfers *t) {
-    bool can_tear = false;
-    for (int c = 0; c < t->state->cloth_count; c++) {
-        can_tear |= t->state->cloths[c].tearing_stretch > 0;
-    }
     follow_noted_nodes(t);
-    if (can_tear) {
+    if (cs_can_tear(t->state)) {
         fetch_overstrain(t);
     }
     t->mirror.notes.count = t->sent_notes = 0;
