@@ -106,7 +106,24 @@ START_TEST(a_turntable_turns_cloth_with_it) {
 }
 END_TEST
 
+/* A corner of the box wedges itself into a crease, between two contacts that nearly repeat each other. The
+ * damping alone leaves 0.1 mm/s; contacts that buzz keep up several. */
+START_TEST(a_sheet_on_the_corners_of_a_box_falls_silent) {
+    for (int i = 0; i < 2; i++) {
+        cs_world *world =
+            world_of("{" VACUUM ", 'solver': {'damping': 4, 'self_collision': false}, 'cloths': [{'grid': "
+                                "{'size': 0.8, 'resolution': 41, 'plane': 'xz'},"
+                     "'transform': {'translate': [0, %g, 0]}, 'material': {" FABRIC ", 'stretch': 500}}],"
+                     "'colliders': [{'type': 'box', 'center': [0, -0.2, 0], 'size': [0.42, 0.4, 0.42], "
+                     "'friction': 0.8}]}",
+                     0.05 + 1e-4 * i);
+        ck_assert_double_lt(rms_speed(step_frames(world, 240)), 5e-4);
+        cs_world_destroy(world);
+    }
+}
+END_TEST
+
 SUITE(colliders, friction_holds_below_its_angle_and_slides_above,
       cloth_comes_to_rest_half_a_thickness_outside_every_shape, fast_cloth_does_not_tunnel_through_a_thin_box,
       cloth_that_starts_inside_is_lifted_out_and_not_launched, a_moving_floor_carries_cloth_along,
-      a_turntable_turns_cloth_with_it)
+      a_turntable_turns_cloth_with_it, a_sheet_on_the_corners_of_a_box_falls_silent)

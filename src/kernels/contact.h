@@ -29,12 +29,17 @@ typedef struct {
     lane3 carried;
 } touch_impulses;
 
+/* m: a contact that bears a load does not close a gap this small. Its carried impulse would sum the gap over
+ * time, which is a negative damping, and cloth that two contacts wedge on a corner would buzz for ever. */
+#define CS_LOADED_PLAY 2e-5f
+
 /* `step` has the impulse `carried` in it already. The new impulse stops the approach at the gap, and the
  * sideways slip as far as friction allows. */
 CS_KERNEL touch_impulses touch_response(touch t, lane3 step, lane3 carried, cs_touch_constants c) {
     const lane3 momentum = lane3_sub(lane3_scale(step, t.mass), carried); /* without this contact */
     const lane parting = lane3_dot(momentum, t.normal), load = lane3_dot(carried, t.normal);
-    const lane least_parting = t.mass * lane_select(lane_positive(t.gap), -t.gap,
+    const lane room = lane_select(lane_positive(load), lane_at_least(t.gap - CS_LOADED_PLAY, 0.0f), t.gap);
+    const lane least_parting = t.mass * lane_select(lane_positive(t.gap), -room,
                                                     lane_at_most(-t.gap * c.recovery, c.fastest_recovery));
     const lane stopping = lane_at_least(least_parting - parting, 0.0f);
     const lane_mask bounces = lane_positive(lane_min(

@@ -5,7 +5,8 @@
 #include "backend/lanes/window.h"
 
 /* A lead is a row and a node, in whole blocks. The planes span four: from the moments
- * that the last stage looks back to, to the newest edges. Nodes, which run further ahead, are moved back. */
+ * that the last stage looks back to, to the newest edges. Nodes, which run further ahead, are moved back. One
+ * block more keeps the planes in different sets of the cache. */
 enum { CHUNK = 64, LONGEST_LEAD = CS_WIDEST_PANEL + 1, PLANE = CHUNK + 4 * LONGEST_LEAD + CS_BATCH };
 enum { NODES = HINGE_PLANES + SUM_PLANES, WINDOW = (NODES + NODE_PLANES) * PLANE };
 

@@ -1,6 +1,6 @@
-/* A panel's membrane, and the step that follows from it, in one sweep. Three stages follow each other down
- * the rows: nodes are transposed, yarns are measured, and cells give their forces. Each finds its neighbours'
- * values in a window that stays in the first-level cache, and none waits for another's results. */
+/* A panel's membrane, and the step that follows from it, in one sweep. Four stages follow each other down the
+ * rows: nodes are transposed, yarns are measured, cells give their forces, and nodes step. Each works on what
+ * the one before it left in an earlier round, so the processor can overlap them all. */
 #include "backend/lanes/path.h"
 #include "backend/lanes/steps.h"
 #include "backend/lanes/window.h"
@@ -16,8 +16,9 @@ enum { YARNS = NODE_PLANES * PLANE, SUMS = YARNS + 2 * YARN, WINDOW = SUMS + SUM
 typedef enum { ADVANCING, PRIMING, MEASURING } purpose;
 
 typedef struct {
-    cs_record *anchor, *offset, *step, *force,
-        *slow_force; /* from the panel's first slot; the last may be NULL */
+    /* These start at the panel's first slot. */
+    cs_record *anchor, *offset, *step, *force;
+    cs_record *slow_force; /* NULL if there is none */
     cs_cell_strains *strains;
     const cs_cell_weights *weights;
     cs_panel panel;
@@ -26,7 +27,8 @@ typedef struct {
     cs_verlet_constants verlet;
 } loom;
 
-/* In these, `planes` is where the stage's own node lies in the window's first plane. */
+/* In these, `planes` is where the stage's own node lies in the window's first plane. Nodes are kept one lead
+ * earlier than that, since they are a lead further on. */
 
 /* Returns its length. */
 CS_KERNEL lane keep_edge(float *planes, int way, lane3 edge) {
@@ -102,7 +104,8 @@ typedef struct {
     lane3 from_before, force; /* of the last cells */
 } progress;
 
-/* What lies past the panel's ends reads as zeros, and is in no triangle. */
+/* One round of all four stages. What lies past the panel's ends reads as zeros, and is in no triangle.
+ * `is_inside` says that no stage is near an end, and spares the tests. */
 CS_KERNEL void take_part(const loom *l, progress *p, float *planes, ptrdiff_t block, int at, bool is_inside,
                          purpose aim, float *energies) {
     const ptrdiff_t node = block * CS_BATCH + at, ahead = p->lead * CS_BATCH;
