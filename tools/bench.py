@@ -135,7 +135,7 @@ def program_lines(ours: Clothsim) -> Lines:
 def opencl_lines(ours: Clothsim) -> Lines:
     def line(n: int, backend: str) -> Callable[[], Result]:
         def timed() -> Result:
-            ours.step({**brief(16, 1), "fps": fps}, 1, backend)  # a driver may compile at the first launch
+            ours.step({**brief(256, 1), "fps": fps}, 1, backend)  # a driver may compile at the first large launch
             return ours.substep({**brief(n, 2), "fps": fps}, 1, backend)
         return timed
 

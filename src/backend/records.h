@@ -161,8 +161,9 @@ typedef struct {
     int first_slot, count;
     float over_length[2]; /* 1/m, at rest: of a yarn to the next node, and to the one below */
     int warp;             /* which of those two it is */
-    float own[3], coupled[3],
-        crush; /* see bending_shape. The hinges are those two yarns, then the diagonal. */
+    /* See bending_shape. The hinges are those two yarns, then the diagonal. `crush` is 0 if elements do all
+     * the bending. */
+    float own[3], coupled[3], crush;
 } cs_panel;
 
 enum { CS_WIDEST_PANEL = 47 };
@@ -175,8 +176,7 @@ typedef struct {
 
 typedef struct {
     cs_row area[2];    /* m^2, times the strength; 0 for a triangle that is not in the panel */
-    cs_row bending[2]; /* the strength; 0 unless its three neighbours are in the panel too, and lie flat at
-                          rest */
+    cs_row bending[2]; /* the strength; 0 unless its three neighbours are in the panel too */
 } cs_cell_weights;
 
 typedef struct {

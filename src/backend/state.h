@@ -54,8 +54,7 @@ typedef struct {
                        again */
 } cs_group;
 
-/* A patch's inner sticks again, in a form that is quicker to run and gives the same bytes. See stick_plan.c.
- */
+/* A plan is a patch's inner sticks again, in a form that runs sooner. See stick_plan.c. */
 typedef struct {
     cs_row rest, yields[2]; /* in the order of the slots */
 } cs_stick_rows;
@@ -63,7 +62,6 @@ typedef struct {
 typedef struct {
     int16_t ends[2]; /* the first node of each run, counted within the patch */
     uint16_t rows;
-
 } cs_stick_step;
 
 /* A step's nodes move this many steps after they are read. A plan ends with at least so many idle steps, and

@@ -108,7 +108,6 @@ static int earliest_place(const planner *p, const draft *own) {
 /* Each place takes the first step in the list that need not wait, or else stays idle. */
 static void place_steps(planner *p, cs_stick_step idle) {
     cs_stick_plan *plan = p->plan;
-
     for (int first = 0; first < p->listed && !p->arena->failed;) {
         draft *chosen = NULL;
         for (int i = first; !chosen && i < cs_min_int(first + STEPS_TRIED, p->listed); i++) {

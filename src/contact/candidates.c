@@ -81,18 +81,21 @@ static bool queue_pairs(const searcher *s, cs_outlook *outlook, cs_seen_cluster 
     return true;
 }
 
-/* By a search of the rest shape. That serves as both anchor and offset, so it is seen at twice its size. */
-static void find_rest_gap(searcher s, const cs_cluster *own, const cs_cluster *other) {
+/* By a search of the rest shape. That serves as both anchor and offset, so it is seen at twice its size. The
+ * outlook is too large for the stack to have two, and is borrowed. */
+static void find_rest_gap(searcher s, cs_outlook *outlook, const cs_cluster *own, const cs_cluster *other) {
     const cs_record *rest = s.paths->rest;
     cs_queue queues[CS_PAIR_KINDS] = {0};
-    cs_outlook outlook;
+    const cs_view_point view = outlook->view;
     s.paths = &(cs_paths){rest, rest, rest, 0, rest};
     s.queues = queues;
     s.thickness = 0;
     s.skin = s.neighbour->rest_gap = 2 * s.contact->bodies[own->body].rest_reach;
-    outlook.view = (cs_view_point){.paths = s.paths};
-    outlook.body = -1;
-    const bool are_near = queue_pairs(&s, &outlook, cs_look_at(s.contact, &outlook, own, other));
+    outlook->view = (cs_view_point){.paths = s.paths};
+    outlook->body = -1;
+    const bool are_near = queue_pairs(&s, outlook, cs_look_at(s.contact, outlook, own, other));
+    outlook->view = view;
+    outlook->body = -1;
     screen_waiting(&s, CS_POINT_FACE);
     screen_waiting(&s, CS_EDGE_EDGE);
     const float rounding = 1e-6f * cs_quad_length(cs_quad_of(&rest[own->slots[0]]));
@@ -103,7 +106,7 @@ static void search_neighbourhood(const searcher *s, cs_outlook *outlook, const c
                                  const cs_cluster *other) {
     cs_neighbour *neighbour = s->neighbour;
     if (neighbour->versions != own->version + other->version && own->body == other->body) {
-        find_rest_gap(*s, own, other);
+        find_rest_gap(*s, outlook, own, other);
     }
     neighbour->versions = own->version + other->version;
     neighbour->pairs.count = neighbour->face_pairs = 0;
@@ -129,8 +132,7 @@ static float spread_between(const cs_cluster *a, const cs_cluster *b) {
 void cs_find_candidates(cs_contact *contact, cs_chunk *chunk, const cs_cluster *own) {
     cs_outlook outlook;
     outlook.body = -1;
-    outlook.view.paths = &contact->paths;
-    outlook.view.ticks = CS_LOOK_AHEAD;
+    outlook.view = (cs_view_point){.paths = &contact->paths, .ticks = CS_LOOK_AHEAD};
     cs_quad_store(&outlook.view.drift, (own->travel.low + own->travel.high) * 0.5f);
     for (int n = 0; n < own->neighbours.count; n++) {
         cs_neighbour *neighbour = &own->neighbours.items[n];
