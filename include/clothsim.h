@@ -11,7 +11,8 @@
  * Units are SI, angles are degrees, axes are right-handed with Y up, and indices start at 0.
  * The library never prints or exits. A call that can fail returns a status and explains a failure in
  * *error, which may be NULL. Results do not depend on the caller's rounding mode or locale.
- * One object is for one thread at a time; different objects may be used at once.
+ * One object is for one thread at a time; different objects may be used at once. A step needs
+ * 128 kB of stack.
  * Every destroy function accepts NULL. */
 #ifndef CLOTHSIM_H
 #define CLOTHSIM_H
