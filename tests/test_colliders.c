@@ -112,7 +112,7 @@ START_TEST(a_sheet_on_the_corners_of_a_box_falls_silent) {
     for (int i = 0; i < 2; i++) {
         cs_world *world =
             world_of("{" VACUUM ", 'solver': {'damping': 4, 'self_collision': false}, 'cloths': [{'grid': "
-                                "{'size': 0.8, 'resolution': 41, 'plane': 'xz'},"
+                     "{'size': 0.8, 'resolution': 41, 'plane': 'xz'},"
                      "'transform': {'translate': [0, %g, 0]}, 'material': {" FABRIC ", 'stretch': 500}}],"
                      "'colliders': [{'type': 'box', 'center': [0, -0.2, 0], 'size': [0.42, 0.4, 0.42], "
                      "'friction': 0.8}]}",
