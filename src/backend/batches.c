@@ -90,6 +90,10 @@ static int lane_in_run(const cs_batcher *b, int seed, int element) {
     return cs_run_position(position);
 }
 
+static int fewest_in_run(const cs_batcher *b) {
+    return b->on_border ? CS_BATCH : FEWEST_IN_RUN;
+}
+
 /* `waiting` are the elements whose first corners share a block. Those that join the run become EMPTY. */
 static bool try_run(cs_batcher *b, int *waiting, int count) {
     draft run = empty_draft();
@@ -103,8 +107,7 @@ static bool try_run(cs_batcher *b, int *waiting, int count) {
             taken[taken_count++] = i;
         }
     }
-    if (taken_count < (b->on_border ? CS_BATCH : FEWEST_IN_RUN) ||
-        !cs_reserve(b->scratch, b->runs, b->run_count + 1)) {
+    if (taken_count < fewest_in_run(b) || !cs_reserve(b->scratch, b->runs, b->run_count + 1)) {
         return false;
     }
     b->runs[b->run_count++] = run;
@@ -114,12 +117,37 @@ static bool try_run(cs_batcher *b, int *waiting, int count) {
     return true;
 }
 
+/* A hash of how far an element's slots are from its first, which is the same throughout a run. */
+static uint8_t shape_of(const cs_batcher *b, int element) {
+    const int *slots = slots_of(b, element);
+    uint32_t hash = 0;
+    for (int c = 1; c < b->corners; c++) {
+        hash = (hash + (uint32_t)(slots[c] - slots[0])) * 0x9E3779B1U;
+    }
+    return (uint8_t)(hash >> 24);
+}
+
+/* An irregular mesh has few elements of any one shape in a block, and counting them spares it the search. */
+static void find_runs_in_block(cs_batcher *b, const cs_patch *patch, int *waiting, int count) {
+    /* Above any grid's elements a block; it bounds the work at a fan's hub. */
+    enum { SEARCHED = 32 * CS_BATCH };
+    uint8_t alike[UINT8_MAX + 1] = {0};
+    for (int i = 0; i < count; i++) {
+        uint8_t *counted = &alike[shape_of(b, waiting[i])];
+        *counted = (uint8_t)cs_min_int(*counted + 1, CS_BATCH);
+    }
+    for (int i = 0; i < count; i++) {
+        if (waiting[i] != EMPTY &&
+            !(alike[shape_of(b, waiting[i])] >= fewest_in_run(b) && can_seed_run(b, patch, waiting[i]) &&
+              try_run(b, waiting + i, cs_min_int(count - i, SEARCHED)))) {
+            b->loose[b->loose_count++] = waiting[i];
+        }
+    }
+}
+
 /* Parts the members into runs and loose elements. */
 static bool find_runs(cs_arena *scratch, cs_batcher *b, const cs_patch *patch, const int *members,
                       int count) {
-    enum {
-        SEARCHED = 32 * CS_BATCH
-    }; /* above any grid's elements a block; it bounds the work at a fan's hub */
     int *blocks = cs_new(scratch, int, count);
     if (!blocks) {
         return false;
@@ -141,12 +169,8 @@ static bool find_runs(cs_arena *scratch, cs_batcher *b, const cs_patch *patch, c
         waiting[i] = members[waiting[i]];
     }
     for (int block = 0; block < block_count; block++) {
-        for (int i = by_block.start[block], end = by_block.start[block + 1]; i < end; i++) {
-            if (waiting[i] != EMPTY && !(can_seed_run(b, patch, waiting[i]) &&
-                                         try_run(b, waiting + i, cs_min_int(end - i, SEARCHED)))) {
-                b->loose[b->loose_count++] = waiting[i];
-            }
-        }
+        find_runs_in_block(b, patch, waiting + by_block.start[block],
+                           by_block.start[block + 1] - by_block.start[block]);
     }
     return !b->scratch->failed;
 }
@@ -228,28 +252,37 @@ static int compare_elements(const void *a, const void *b) {
 }
 
 /* Units are the runs, then the loose elements. */
+static bool draft_unit(cs_batcher *b, int unit) {
+    return unit < b->run_count ? append_draft(b, b->runs[unit])
+                               : place_loose(b, b->loose[unit - b->run_count]);
+}
+
 static bool draft_in_order(cs_arena *scratch, cs_batcher *b) {
     const int units = b->run_count + b->loose_count;
+    if (b->kind != CS_STICK) {
+        bool drafted = true;
+        for (int u = 0; drafted && u < units; u++) {
+            drafted = draft_unit(b, u);
+        }
+        return drafted;
+    }
     int *colours = cs_new(scratch, int, units);
     if (!colours) {
         return false;
     }
-    if (b->kind == CS_STICK) {
-        /* Sticks are numbered direction by direction, and colouring them so takes two colours a direction. */
-        if (b->run_count > 0) {
-            qsort(b->runs, (size_t)b->run_count, sizeof *b->runs, compare_seeds);
-        }
-        qsort(b->loose, (size_t)b->loose_count, sizeof *b->loose, compare_elements);
-        for (int u = 0; u < units; u++) {
-            colours[u] = u < b->run_count ? take_colour(b, b->runs[u].members, CS_BATCH)
-                                          : take_colour(b, &b->loose[u - b->run_count], 1);
-        }
+    /* Sticks are numbered direction by direction, and colouring them so takes two colours a direction. */
+    if (b->run_count > 0) {
+        qsort(b->runs, (size_t)b->run_count, sizeof *b->runs, compare_seeds);
+    }
+    qsort(b->loose, (size_t)b->loose_count, sizeof *b->loose, compare_elements);
+    for (int u = 0; u < units; u++) {
+        colours[u] = u < b->run_count ? take_colour(b, b->runs[u].members, CS_BATCH)
+                                      : take_colour(b, &b->loose[u - b->run_count], 1);
     }
     cs_buckets by_colour;
     bool drafted = cs_buckets_fill(scratch, colours, units, COLOURS, &by_colour);
     for (int i = 0; drafted && i < units; i++) {
-        const int u = by_colour.items[i];
-        drafted = u < b->run_count ? append_draft(b, b->runs[u]) : place_loose(b, b->loose[u - b->run_count]);
+        drafted = draft_unit(b, by_colour.items[i]);
     }
     return drafted;
 }
