@@ -27,31 +27,43 @@ bool cs_buckets_fill(cs_arena *arena, const int *keys, int count, int key_count,
     return true;
 }
 
-/* Hoare's selection. The pivot's place is scrambled so that ordered input cannot make it quadratic. */
-double cs_median(double *values, int count) {
-    const int middle = count / 2;
-    uint32_t scramble = 1;
-    for (int low = 0, high = count - 1; low < high;) {
-        scramble = scramble * 1664525U + 1013904223U;
-        const double pivot = values[low + (int)(scramble % (uint32_t)(high - low + 1))];
-        int i = low, j = high;
-        while (i <= j) {
-            while (values[i] < pivot) {
-                i++;
-            }
-            while (values[j] > pivot) {
-                j--;
-            }
-            if (i <= j) {
-                const double swapped = values[i];
-                values[i++] = values[j];
-                values[j--] = swapped;
-            }
-        }
-        low = j < middle ? i : low;
-        high = middle < i ? j : high;
+/* Lomuto's partition, which needs no branch: moves to the front the values below the pivot, or with `ties`
+ * those that are not above it, and counts them. */
+static inline int partition(double *values, int count, double pivot, bool ties) {
+    int moved = 0;
+    for (int i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[moved];
+        values[moved] = value;
+        moved += ties ? !(value > pivot) : value < pivot;
     }
-    return values[middle];
+    return moved;
+}
+
+/* Hoare's selection. The pivot is the middle of three values, whose places are scrambled so that ordered
+ * input cannot make it quadratic. */
+double cs_median(double *values, int count) {
+    uint32_t scramble = 1;
+    for (int sought = count / 2;;) {
+        double drawn[3];
+        for (int i = 0; i < 3; i++) {
+            scramble = scramble * 1664525U + 1013904223U;
+            drawn[i] = values[(uint64_t)scramble * (uint64_t)count >> 32];
+        }
+        const double pivot = cs_clamp(drawn[0], cs_min(drawn[1], drawn[2]), cs_max(drawn[1], drawn[2]));
+        const int below = partition(values, count, pivot, false);
+        if (sought < below) {
+            count = below;
+            continue;
+        }
+        const int passed = below > 0 ? below : partition(values, count, pivot, true);
+        if (sought < passed) {
+            return pivot;
+        }
+        values += passed;
+        count -= passed;
+        sought -= passed;
+    }
 }
 
 static int compare_places(const void *first, const void *second, void *context) {
@@ -95,4 +107,49 @@ int cs_bisect(const cs_bisector *b, int *items, int count) {
     }
     memcpy(items + below, b->spare, (size_t)above * sizeof *items);
     return below >= count / 4 ? below : count / 2;
+}
+
+enum { BRANCHES = 16 };
+
+/* The first levels of a bisection. Branch i has the items from start[i] to start[i + width]. */
+typedef struct {
+    const cs_bisector *bisector;
+    int *items, *ends;
+    int most, width;
+    int start[BRANCHES + 1];
+} branching;
+
+/* Returns where the second half starts. Each range has its own part of the bisector's room. */
+static int halve_range(const branching *b, int first, int end) {
+    const cs_bisector own = {b->bisector->place_of, b->bisector->values + first, b->bisector->spare + first};
+    return end - first > b->most ? first + cs_bisect(&own, b->items + first, end - first) : end;
+}
+
+static void part_range(const branching *b, int first, int end) {
+    const int middle = halve_range(b, first, end);
+    if (middle < end) {
+        part_range(b, first, middle);
+        part_range(b, middle, end);
+    } else if (first < end) {
+        b->ends[first] = end;
+    }
+}
+
+static void grow_branch(void *context, int branch, int worker) {
+    (void)worker;
+    branching *b = context;
+    int *start = &b->start[branch * b->width];
+    if (b->width > 1) {
+        start[b->width / 2] = halve_range(b, start[0], start[b->width]);
+    } else {
+        part_range(b, start[0], start[1]);
+    }
+}
+
+void cs_bisect_into_parts(cs_pool *pool, const cs_bisector *bisector, int *items, int count, int most,
+                          int *ends) {
+    branching b = {bisector, items, ends, most, BRANCHES, .start[BRANCHES] = count};
+    for (; b.width > 0; b.width /= 2) {
+        cs_pool_share(pool, BRANCHES / b.width, grow_branch, &b);
+    }
 }

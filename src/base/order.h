@@ -3,6 +3,7 @@
 #define CS_BASE_ORDER_H
 
 #include "base/arena.h"
+#include "base/pool.h"
 #include "base/vector.h"
 
 /* The items with key k are items[start[k]] to items[start[k + 1] - 1], in rising order. */
@@ -37,5 +38,10 @@ cs_bisector cs_bisector_create(cs_arena *arena, const cs_vec3 *place_of, int mos
 /* Moves the items below the median of their longest axis to the front, keeping their order, and counts them.
  * Items that tie stay together where that leaves a fair share, so a grid falls into rectangles. count > 3. */
 int cs_bisect(const cs_bisector *bisector, int *items, int count);
+
+/* Bisects again and again, on threads, until no part has more than `most` items; most > 2. Sets ends[i] to
+ * the end of the part that starts at i. */
+void cs_bisect_into_parts(cs_pool *pool, const cs_bisector *bisector, int *items, int count, int most,
+                          int *ends);
 
 #endif

@@ -6,13 +6,7 @@
 
 #include <string.h>
 
-static bool add_clusters(cs_contact *contact, const cs_bisector *by_place, int body, int first, int *facets,
-                         int count) {
-    if (count > CS_CLUSTER_FACETS) {
-        const int half = cs_bisect(by_place, facets, count);
-        return add_clusters(contact, by_place, body, first, facets, half) &&
-               add_clusters(contact, by_place, body, first, facets + half, count - half);
-    }
+static bool add_cluster(cs_contact *contact, int body, int first, const int *facets, int count) {
     cs_cluster cluster = {.body = body, .facet_count = count, .is_stale = true};
     for (int i = 0; i < count; i++) {
         cluster.facets[i] = first + facets[i];
@@ -27,7 +21,7 @@ bool cs_bvh_add_body(cs_contact *contact, int body, int first) {
     const int total = contact->facets.count - first;
     cs_arena scratch = {0};
     cs_vec3 *places = cs_new(&scratch, cs_vec3, total);
-    int *facets = cs_new(&scratch, int, total), count = 0;
+    int *facets = cs_new(&scratch, int, total), *ends = cs_new(&scratch, int, total), count = 0;
     const cs_bisector by_place = cs_bisector_create(&scratch, places, total);
     bool added = !scratch.failed && cs_reserve(contact->arena, contact->cluster_of, contact->facets.count);
     for (int i = 0; added && i < total; i++) {
@@ -42,7 +36,12 @@ bool cs_bvh_add_body(cs_contact *contact, int body, int first) {
         }
     }
     contact->facts[body].first_cluster = contact->clusters.count;
-    added = added && (count == 0 || add_clusters(contact, &by_place, body, first, facets, count));
+    if (added) {
+        cs_bisect_into_parts(contact->cpu->pool, &by_place, facets, count, CS_CLUSTER_FACETS, ends);
+    }
+    for (int i = 0; added && i < count; i = ends[i]) {
+        added = add_cluster(contact, body, first, facets + i, ends[i] - i);
+    }
     contact->facts[body].end_cluster = contact->clusters.count;
     contact->cloth_clusters =
         contact->bodies[body].kind == CS_BODY_CLOTH ? contact->clusters.count : contact->cloth_clusters;

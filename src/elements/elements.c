@@ -68,7 +68,32 @@ static void list_link(const cs_surface *surface, int link, const cs_element_set 
     }
 }
 
-static bool lay_out(cs_arena *scratch, const cs_surface *surface, cs_solver *solver) {
+enum { TRIANGLES_AT_ONCE = 1 << 14 };
+
+/* Work on the triangles, which threads take a chunk at a time. */
+typedef struct {
+    const cs_surface *surface;
+    cs_solver *solver;
+    const cs_element_set *sets;
+} shared_triangles;
+
+static int chunk_count(const cs_surface *surface) {
+    return (surface->triangle_count + TRIANGLES_AT_ONCE - 1) / TRIANGLES_AT_ONCE;
+}
+
+static int chunk_start(const cs_surface *surface, int chunk) {
+    return cs_min_int(chunk * TRIANGLES_AT_ONCE, surface->triangle_count);
+}
+
+static void list_triangles(void *context, int chunk, int worker) {
+    (void)worker;
+    const shared_triangles *s = context;
+    for (int t = chunk_start(s->surface, chunk); t < chunk_start(s->surface, chunk + 1); t++) {
+        list_triangle(s->surface, s->solver, t, s->sets);
+    }
+}
+
+static bool lay_out(cs_arena *scratch, const cs_surface *surface, cs_solver *solver, cs_pool *pool) {
     cs_element_set sets[CS_ELEMENT_KINDS];
     for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
         int count = 0;
@@ -85,9 +110,7 @@ static bool lay_out(cs_arena *scratch, const cs_surface *surface, cs_solver *sol
     if (scratch->failed) {
         return false;
     }
-    for (int t = 0; t < surface->triangle_count; t++) {
-        list_triangle(surface, solver, t, sets);
-    }
+    cs_pool_share(pool, chunk_count(surface), list_triangles, &(shared_triangles){surface, solver, sets});
     for (int link = 0; link < surface->links.count; link++) {
         list_link(surface, link, sets);
     }
@@ -99,21 +122,13 @@ static bool lay_out(cs_arena *scratch, const cs_surface *surface, cs_solver *sol
     return cs_layout_add_elements(solver, sets);
 }
 
-enum { FILLED_AT_ONCE = 1 << 14 };
-
-typedef struct {
-    const cs_surface *surface;
-    cs_solver *solver;
-} filling;
-
-static void fill_triangles(void *context, int item, int worker) {
+static void fill_triangles(void *context, int chunk, int worker) {
     (void)worker;
-    const cs_surface *surface = ((const filling *)context)->surface;
-    cs_solver *solver = ((const filling *)context)->solver;
+    const cs_surface *surface = ((const shared_triangles *)context)->surface;
+    cs_solver *solver = ((const shared_triangles *)context)->solver;
     const cs_cloth *cloth = NULL;
     cs_local_material most;
-    for (int t = item * FILLED_AT_ONCE; t < cs_min_int((item + 1) * FILLED_AT_ONCE, surface->triangle_count);
-         t++) {
+    for (int t = chunk_start(surface, chunk); t < chunk_start(surface, chunk + 1); t++) {
         if (!cloth || t >= cloth->triangles.end) {
             cloth = cs_cloth_at(surface, surface->corner_vertices[3 * t]);
             most = cs_material_range_of(cloth).most;
@@ -126,11 +141,11 @@ static void fill_triangles(void *context, int item, int worker) {
 
 bool cs_elements_create(const cs_surface *surface, cs_solver *solver, cs_pool *pool) {
     cs_arena scratch = {0};
-    const bool laid = lay_out(&scratch, surface, solver);
+    const bool laid = lay_out(&scratch, surface, solver, pool);
     cs_arena_release(&scratch);
     cs_fit_tiles(solver, surface->model, NULL);
-    cs_pool_share(pool, laid ? (surface->triangle_count + FILLED_AT_ONCE - 1) / FILLED_AT_ONCE : 0,
-                  fill_triangles, &(filling){surface, solver});
+    cs_pool_share(pool, laid ? chunk_count(surface) : 0, fill_triangles,
+                  &(shared_triangles){surface, solver, NULL});
     for (int link = 0; laid && link < surface->links.count; link++) {
         cs_fill_link(surface, solver, link);
     }

@@ -14,6 +14,11 @@ static int corner_facing_longest_edge(const cs_surface *surface, int triangle) {
     return 3 * triangle + (edges[2] > edges[of_two] ? 2 : of_two);
 }
 
+static inline double longest_edge(const cs_surface *surface, int triangle) {
+    const float *edges = &surface->edge_length[3 * triangle];
+    return cs_max(edges[2], cs_max(edges[1], edges[0]));
+}
+
 /* How far a UV lies across the warp. */
 static double across_warp(cs_vec3 warp, cs_uv uv) {
     return warp.y * uv.u - warp.x * uv.v;
@@ -34,7 +39,7 @@ static cs_vec3 uv_grain(const cs_surface *surface, cs_vec3 warp, int triangle) {
 
 /* The grain as seen in the triangle's plane. One that points out of the plane gives way to y, then z, so that
  * a level piece gets one warp all over. Only the warp's line matters, not its sense. */
-static cs_vec3 warp_in_plane(cs_vec3 grain, cs_vec3 x_axis, cs_vec3 y_axis) {
+CS_KERNEL cs_vec3 warp_in_plane(cs_vec3 grain, cs_vec3 x_axis, cs_vec3 y_axis) {
     const cs_vec3 candidates[] = {grain, {0, 1, 0}, {0, 0, 1}};
     for (int i = 0; i < CS_COUNT(candidates); i++) {
         const cs_vec3 seen = {cs_dot(candidates[i], x_axis), cs_dot(candidates[i], y_axis), 0};
@@ -55,7 +60,7 @@ static double height_over_longest_edge(const cs_surface *surface, int triangle, 
  * triangle. */
 static double unit_stiffness(const cs_surface *surface, int triangle) {
     const float *edges = &surface->edge_length[3 * triangle];
-    const double longest = surface->edge_length[corner_facing_longest_edge(surface, triangle)];
+    const double longest = longest_edge(surface, triangle);
     const double squares =
         (double)edges[0] * edges[0] + (double)edges[1] * edges[1] + (double)edges[2] * edges[2];
     return squares / (2 * longest * height_over_longest_edge(surface, triangle, longest));
@@ -87,7 +92,7 @@ static double strength_if_gathered(const cs_surface *surface, int triangle) {
     return excess > 0.01 ? 0.01 / excess : 1;
 }
 
-static cs_vec3 grain_of(const cs_surface *surface, const cs_cloth *cloth, int triangle) {
+static inline cs_vec3 grain_of(const cs_surface *surface, const cs_cloth *cloth, int triangle) {
     return cs_length(cloth->grain) > 0 ? cloth->grain : uv_grain(surface, cloth->uv_grain, triangle);
 }
 
@@ -129,7 +134,7 @@ cs_membrane_rest cs_membrane_rest_of(const cs_surface *surface, const cs_cloth *
 }
 
 bool cs_is_needle(const cs_surface *surface, int triangle) {
-    const double longest = surface->edge_length[corner_facing_longest_edge(surface, triangle)];
+    const double longest = longest_edge(surface, triangle);
     return 2 * surface->area[triangle] < 1e-3 * longest * longest;
 }
 
@@ -151,8 +156,8 @@ static void free_hinge(double q[3][3], int k) {
     }
 }
 
-static double least_altitude(const cs_surface *surface, int triangle) {
-    return 2 * surface->area[triangle] / surface->edge_length[corner_facing_longest_edge(surface, triangle)];
+static inline double least_altitude(const cs_surface *surface, int triangle) {
+    return 2 * surface->area[triangle] / longest_edge(surface, triangle);
 }
 
 /* The part of a hinge's angle that belongs to one triangle goes by the two altitudes, which is exact on a

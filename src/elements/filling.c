@@ -116,8 +116,10 @@ static double strength_if_shred(const cs_surface *surface, int triangle) {
 
 void cs_fill_triangle(const cs_surface *surface, cs_solver *solver, const cs_cloth *cloth,
                       const cs_local_material *most, int triangle) {
-    const triangle_at_hand t = {surface, solver,   cloth,
-                                most,    triangle, cs_material_of_triangle(surface, triangle)};
+    const triangle_at_hand t = {
+        surface,  solver,
+        cloth,    most,
+        triangle, cloth->def->regions.count > 0 ? cs_material_of_triangle(surface, triangle) : *most};
     const cs_model *model = surface->model;
     const int *nodes = cs_triangle_nodes(surface, triangle);
     int l;

@@ -84,6 +84,9 @@ double cs_shrink_along(const cs_surface *surface, int triangle, const cs_local_m
 }
 
 double cs_shrink_of_edge(const cs_surface *surface, int corner, const cs_local_material *m) {
+    if (m->shrink[0] == m->shrink[1]) {
+        return m->shrink[0];
+    }
     return cs_shrink_along(surface, corner / 3, m,
                            cs_sub(cs_rest_corner(surface, cs_previous_corner(corner)),
                                   cs_rest_corner(surface, cs_next_corner(corner))));
