@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/random.h"
 #include "sim/world.h"
 
 static cs_vec3 ball_at(const cs_frame *frame, int ball) {
@@ -76,6 +77,40 @@ START_TEST(scattered_balls_start_apart_and_stay_apart_in_a_heap) {
 }
 END_TEST
 
+/* Balls of very different sizes touch in pairs, which lie far from each other. The
+ * grid must find each pair once, whatever cells and levels the two are in. */
+START_TEST(every_pair_that_touches_is_one_contact) {
+    enum { PAIRS = 200 };
+    static char scene[PAIRS * 200], radii[PAIRS * 40];
+    char *at = scene + sprintf(scene, "{'gravity': [0, 0, 0], 'particles': [{'positions': ["),
+         *radius = radii;
+    cs_random random = cs_random_start(1, 0);
+    for (int i = 0; i < PAIRS; i++) {
+        double drawn[8];
+        for (int k = 0; k < 8; k++) {
+            drawn[k] = cs_random_fraction(&random);
+        }
+        const double r[2] = {0.005 * pow(8, drawn[0]), 0.005 * pow(8, drawn[1])};
+        const cs_vec3 a = {i % 6 + 0.5 * drawn[2], floor(i % 36 / 6.0) + 0.5 * drawn[3],
+                           floor(i / 36.0) + 0.5 * drawn[4]},
+                      way = cs_normalize((cs_vec3){drawn[5] - 0.5, drawn[6] - 0.5, drawn[7] - 0.5}),
+                      b = cs_add_scaled(a, way, r[0] + r[1]);
+        at += sprintf(at, "%s[%f, %f, %f], [%f, %f, %f]", i ? "," : "", a.x, a.y, a.z, b.x, b.y, b.z);
+        radius += sprintf(radius, "%s%f, %f", i ? "," : "", r[0], r[1]);
+    }
+    sprintf(at, "], 'radius': [%s]}]}", radii);
+    cs_world *world = world_of(scene);
+    step_frames(world, 1);
+    const cs_solver *solver = &world->state.solver;
+    int contacts = 0;
+    for (int i = 0; i < solver->contact_batch_count * CS_BATCH; i++) {
+        contacts += solver->contacts[i / CS_BATCH].mass[i % CS_BATCH] > 0;
+    }
+    ck_assert_int_eq(contacts, PAIRS);
+    cs_world_destroy(world);
+}
+END_TEST
+
 /* All 4,950 pairs overlap at first. */
 START_TEST(a_crowd_of_balls_parts_with_few_contacts) {
     cs_world *world = world_of(
@@ -107,7 +142,7 @@ START_TEST(a_fast_ball_shares_its_momentum_with_loose_cloth) {
 }
 END_TEST
 
-SUITE(balls, a_crowd_of_balls_parts_with_few_contacts, a_ball_rebounds_by_its_restitution_and_comes_to_rest,
-      unequal_balls_collide_by_newtons_law, a_light_ball_orbits_a_heavy_one_by_keplers_law,
-      a_ball_reaches_terminal_speed, scattered_balls_start_apart_and_stay_apart_in_a_heap,
-      a_fast_ball_shares_its_momentum_with_loose_cloth)
+SUITE(balls, every_pair_that_touches_is_one_contact, a_crowd_of_balls_parts_with_few_contacts,
+      a_ball_rebounds_by_its_restitution_and_comes_to_rest, unequal_balls_collide_by_newtons_law,
+      a_light_ball_orbits_a_heavy_one_by_keplers_law, a_ball_reaches_terminal_speed,
+      scattered_balls_start_apart_and_stay_apart_in_a_heap, a_fast_ball_shares_its_momentum_with_loose_cloth)
