@@ -83,6 +83,23 @@ static void add_obstacle(const cs_model *model, cs_solver *solver, const cs_kine
     }
 }
 
+/* Threads that pose runs of them then write to different parts of memory. */
+static bool sort_nodes_by_slot(const cs_solver *solver, cs_kinematic_body *body) {
+    const int slots = solver->block_count * CS_BATCH;
+    cs_arena scratch = {0};
+    int *filed = cs_new(&scratch, int, slots); /* a vertex, plus 1 */
+    for (int n = 0; filed && n < body->nodes.count; n++) {
+        filed[body->slot_of[body->nodes.items[n]]] = body->nodes.items[n] + 1;
+    }
+    for (int slot = 0, n = 0; filed && slot < slots; slot++) {
+        if (filed[slot] > 0) {
+            body->nodes.items[n++] = filed[slot] - 1;
+        }
+    }
+    cs_arena_release(&scratch);
+    return filed != NULL;
+}
+
 bool cs_kinematic_bodies_lay_out(cs_model *model, cs_solver *solver) {
     const int count = model->def->colliders.count;
     bool laid = (solver->tick.obstacles =
@@ -99,6 +116,7 @@ bool cs_kinematic_bodies_lay_out(cs_model *model, cs_solver *solver) {
             body->slot_of && (body->nodes.count == 0 ||
                               cs_layout_add_patches(solver, cs_body_of_collider(model, i), body->nodes.items,
                                                     body->nodes.count, mesh->positions, NULL, body->slot_of));
+        laid = laid && (!cs_animated_mesh_deforms(&body->animated) || sort_nodes_by_slot(solver, body));
     }
     return laid;
 }

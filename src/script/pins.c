@@ -3,6 +3,7 @@
 #include "elements/elements.h"
 #include "elements/pulls.h"
 #include "scene/motion.h"
+#include "script/pin_tracks.h"
 
 void cs_pin_take(cs_surface *surface, cs_grip grip, int pin) {
     surface->condition[grip.node].pin = pin;
@@ -15,48 +16,36 @@ static bool has_grip(const cs_surface *surface, int pin, cs_grip grip) {
 
 /* Where a pin is at some time. */
 typedef struct {
+    double time;
     cs_pose pose;
-    const cs_animated_mesh *animated;
-    cs_moment moment;
-    cs_vec3 *samples; /* NULL when out of memory */
+    const cs_attachment *attachments;
+    const cs_pin_track *track;
 } stance;
 
-static stance stance_of(cs_arena *scratch, const cs_pin *pin, double time) {
-    stance at = {.pose = cs_motion_pose(pin->motion, time), .animated = pin->animated};
-    if (pin->animated) {
-        at.moment = cs_animated_mesh_moment(scratch, pin->animated, time);
-        at.samples = cs_new(scratch, cs_vec3, pin->samples.count);
-    }
-    for (int s = 0; at.samples && s < pin->samples.count; s++) {
-        at.samples[s] = cs_animated_mesh_vertex(pin->animated, at.moment, pin->samples.items[s]);
-    }
-    return at;
-}
-
-static cs_vec3 unmoved_target_of(cs_grip grip, const stance *at) {
-    if (!grip.attachment || !at->samples) {
-        return grip.home;
-    }
-    return grip.attachment->fit.terms.count > 0
-               ? cs_fitted_position(&grip.attachment->fit, at->samples)
-               : cs_attachment_position(at->animated, at->moment, grip.attachment);
+static stance stance_of(const cs_pin *pin, const cs_pin_state *state, double time) {
+    return (stance){time, cs_motion_pose(pin->motion, time), pin->attachments, &state->track};
 }
 
 static cs_vec3 target_of(const cs_surface *surface, cs_grip grip, const stance *at) {
-    cs_vec3 target = cs_pose_apply(at->pose, unmoved_target_of(grip, at));
+    cs_vec3 target = cs_pose_apply(
+        at->pose, grip.attachment ? cs_place_on_track(at->track, grip.attachment - at->attachments, at->time)
+                                  : grip.home);
     target.z = surface->solver->tick.is_planar ? surface->solver->nodes.anchor[surface->slot_of[grip.node]].z
                                                : target.z;
     return target;
 }
 
-void cs_pins_place(const cs_holds *holds, const cs_surface *surface, cs_solver *solver,
-                   const cs_clock *clock) {
+void cs_pins_place(cs_holds *holds, const cs_surface *surface, cs_solver *solver, const cs_clock *clock) {
     cs_nodes *nodes = &solver->nodes;
     for (int p = 0; p < holds->pins.count; p++) {
         const cs_pin *pin = &surface->model->pins.items[p];
         const cs_grips grips = holds->pins.items[p].grips;
-        cs_arena scratch = {0};
-        const stance start = stance_of(&scratch, pin, clock->now);
+        if (pin->animated && !cs_pin_track_update(solver->arena, NULL, pin,
+                                                  (cs_stride){.start = clock->now, .end = clock->now},
+                                                  &holds->pins.items[p].track)) {
+            return;
+        }
+        const stance start = stance_of(pin, &holds->pins.items[p], clock->now);
         solver->tick.pins_move |= pin->motion || pin->animated;
         for (const cs_grip *grip = grips.items; grip < grips.items + grips.count; grip++) {
             if (has_grip(surface, p, *grip) && grip->weight == 1) {
@@ -64,8 +53,6 @@ void cs_pins_place(const cs_holds *holds, const cs_surface *surface, cs_solver *
                 nodes->step[surface->slot_of[grip->node]] = (cs_record){0, 0, 0, 0};
             }
         }
-        solver->arena->failed |= scratch.failed;
-        cs_arena_release(&scratch);
     }
 }
 
@@ -124,13 +111,8 @@ static void aim_pin(const cs_holds *holds, const cs_surface *surface, cs_solver 
                     const cs_clock *clock, int index, bool has_yielded, double end) {
     const cs_pin *pin = &surface->model->pins.items[index];
     const cs_grips grips = holds->pins.items[index].grips;
-    cs_arena scratch = {0};
-    bool needs_start = has_yielded;
-    for (int i = 0; i < grips.count; i++) {
-        needs_start |= grips.items[i].weight < 1;
-    }
-    const stance to = stance_of(&scratch, pin, end),
-                 from = needs_start ? stance_of(&scratch, pin, clock->now) : to;
+    const stance from = stance_of(pin, &holds->pins.items[index], clock->now),
+                 to = stance_of(pin, &holds->pins.items[index], end);
     for (const cs_grip *grip = grips.items; grip < grips.items + grips.count; grip++) {
         if (has_grip(surface, index, *grip) && grip->weight < 1) {
             cs_pull_node(surface, solver, grip->node, target_of(surface, *grip, &from),
@@ -142,8 +124,6 @@ static void aim_pin(const cs_holds *holds, const cs_surface *surface, cs_solver 
             cs_solver_note(solver, &solver->nodes.step, surface->slot_of[grip->node]);
         }
     }
-    solver->arena->failed |= scratch.failed;
-    cs_arena_release(&scratch);
 }
 
 /* The last pin goes first, so that a node passes only to one that stays. */
@@ -190,9 +170,18 @@ void cs_pins_follow_weights(cs_holds *holds, cs_tethers *tethers, cs_surface *su
     }
 }
 
+void cs_pins_follow_meshes(cs_holds *holds, const cs_model *model, cs_pool *pool, cs_stride stride) {
+    for (int p = 0; p < holds->pins.count; p++) {
+        if (model->pins.items[p].animated && !holds->pins.items[p].has_let_go) {
+            cs_pin_track_update(holds->arena, pool, &model->pins.items[p], stride,
+                                &holds->pins.items[p].track);
+        }
+    }
+}
+
 void cs_pins_aim(const cs_holds *holds, const cs_surface *surface, cs_solver *solver, const cs_clock *clock,
                  bool have_yielded, double end) {
-    for (int p = 0; p < holds->pins.count; p++) {
+    for (int p = 0; p < holds->pins.count && !holds->arena->failed; p++) {
         const cs_pin *pin = &surface->model->pins.items[p];
         const bool may_lag = have_yielded || holds->pins.items[p].was_reweighed;
         solver->tick.pins_move |= may_lag;

@@ -73,9 +73,10 @@ static void hold_together(cs_state *s, double end) {
 }
 
 /* Tells the substeps all that will act on the cloth from now until `end`. */
-static void aim_forces(const cs_model *model, cs_state *s, double end) {
+static void aim_forces(const cs_model *model, cs_state *s, cs_stride stride, double end) {
     const double seconds = end - s->clock.now;
-    cs_kinematic_bodies_aim(model, &s->solver, &s->contact, &s->clock, end);
+    cs_kinematic_bodies_aim(model, &s->solver, &s->contact, &s->clock, stride, end);
+    cs_pins_follow_meshes(&s->holds, model, s->contact.cpu->pool, stride);
     cs_flypaper_aim(&s->surface, &s->solver, &s->contact, &s->clock);
     aim_holds(s, end);
     hold_together(s, end);
@@ -106,8 +107,8 @@ static void tear_and_burn(cs_state *s) {
     cs_riders_list(&s->sewing, &s->surface, &s->contact);
 }
 
-static cs_status take_tick(const cs_model *model, cs_state *state, cs_engine engine, int tick,
-                           cs_error *error) {
+static cs_status take_tick(const cs_model *model, cs_state *state, cs_engine engine, cs_stride stride,
+                           int tick, cs_error *error) {
     const double end = cs_tick_start(model, &state->clock, tick + 1);
     const cs_arena *arena = state->surface.arena;
     cs_timing *timing = engine.timing;
@@ -117,7 +118,7 @@ static cs_status take_tick(const cs_model *model, cs_state *state, cs_engine eng
     cs_charge(&timing->script_ms, &mark);
     cs_recover(&state->recovery, &state->surface, &state->contact, &state->clock, tick);
     cs_charge(&timing->response_ms, &mark);
-    aim_forces(model, state, end);
+    aim_forces(model, state, stride, end);
     cs_charge(&timing->script_ms, &mark);
     if (arena->failed || !cs_contact_detect(&state->contact, timing)) {
         return cs_out_of_memory(error);
@@ -195,11 +196,15 @@ static int follow_strains(cs_state *s, int tick) {
 cs_status cs_step_frame(const cs_model *model, cs_state *state, cs_engine engine, cs_error *error) {
     cs_clock *clock = &state->clock;
     CS_TRY(plan_frame(model, state, error));
+    cs_stride stride = {0};
     for (int tick = cs_first_tick(model, clock); tick < clock->ticks; tick++) {
         state->solver.tick.substeps = cs_substeps_in_tick(clock, tick);
         clock->now = cs_tick_start(model, clock, tick);
-        CS_TRY(take_tick(model, state, engine, tick, error));
+        stride = tick < stride.end_tick ? stride : cs_stride_from(model, clock, tick);
+        CS_TRY(take_tick(model, state, engine, stride, tick, error));
+        const cs_clock before = *clock;
         tick = follow_strains(state, tick);
+        stride.end_tick = clock->h == before.h && clock->ticks == before.ticks ? stride.end_tick : 0;
         if ((clock->ticks - 1 - tick) % TICKS_BETWEEN_REBASES == 0) {
             CS_TRY(rebase(model, state, engine, error));
         }

@@ -15,8 +15,15 @@ typedef struct {
 /* In rising order of their nodes. */
 typedef CS_LIST(cs_grip) cs_grips;
 
+/* The places of a pin's attachments at two times. They follow from the model, and are not saved. */
+typedef struct {
+    double times[2];    /* s */
+    cs_vec3 *places[2]; /* by attachment */
+} cs_pin_track;
+
 typedef struct {
     cs_grips grips;
+    cs_pin_track track;
     double weight; /* the pin's own, as its grips have it */
     bool has_let_go;
     bool was_reweighed; /* by a `set`, so its fixed nodes may not be in their places yet */
