@@ -1,6 +1,10 @@
 /* Solid meshes: cloth comes out of them, pinches heal, and nothing snags. */
 #include "support.h"
 
+#include "contact/crossings.h"
+#include "contact/queries.h"
+#include "sim/world.h"
+
 #define THIN "'material': {'density': 0.2, 'shear': 50, 'bend': 1e-5, 'stretch': 500, 'thickness': 0.001}"
 #define WEIGHTLESS VACUUM ", 'gravity': [0, 0, 0], 'solver': {'damping': 4}"
 
@@ -300,3 +304,93 @@ START_TEST(an_ignored_part_touches_nothing) {
 END_TEST
 
 SUITE(filters, every_collider_keeps_its_offset_from_its_own_cloths_alone, an_ignored_part_touches_nothing)
+
+/* ---- Each quick way gives what the plain way does ---- */
+
+static void count_hit(void *context, int facet, double along, int side) {
+    (void)along, (void)side;
+    ((int *)context)[facet]++;
+}
+
+/* Far from the origin, floats are coarse beside the facets. */
+START_TEST(a_ray_meets_every_facet_that_it_goes_through) {
+    int total = 0;
+    for (int far = 0; far <= 1000; far += 1000) {
+        write_body("body.obj", (const ellipsoid[]){ball(far, 0, 0, 0.1), ball(far, 0.05, 0.1, 0.07)}, 2,
+                   OUTWARDS);
+        cs_world *world =
+            world_of("{'colliders': [{'type': 'mesh', 'file': 'body.obj'}], 'cloths': [{'grid': "
+                     "{'resolution': 2}, 'transform': {'translate': [0, 5, 0]}}]}");
+        const cs_contact *contact = &world->state.contact;
+        for (int ray = 0; ray < 200; ray++) {
+            const cs_vec3 from = {far + 0.2 * drand48() - 0.1, 0.2 * drand48() - 0.1, 0.2 * drand48() - 0.1},
+                          way = {drand48() - 0.5, ray % 4 ? drand48() - 0.5 : 0,
+                                 ray % 8 ? drand48() - 0.5 : 0};
+            int hits[2 + 4 * RINGS * ROUND] = {0}, wrong = 0;
+            cs_cast_ray(contact, cs_body_of_collider(&world->model, 0), from, way, 0.4, count_hit, hits);
+            for (int facet = 2; facet < contact->facets.count; facet++) {
+                cs_vec3 face[3];
+                if (contact->facets.items[facet].slots[0] >= 0) {
+                    cs_facet_corners(contact, facet, face);
+                    wrong += hits[facet] != cs_edge_pierces(from, cs_add_scaled(from, way, 0.4), face, 0);
+                    total += hits[facet];
+                }
+            }
+            ck_assert_int_eq(wrong, 0);
+        }
+        cs_world_destroy(world);
+    }
+    ck_assert_int_gt(total, 200);
+}
+END_TEST
+
+/* A ball sinks through the cloth into another, and slides. */
+static cs_world *pinching_world(const char *more) {
+    const cs_vec3 path[] = {{0, 0, 0.065}, {0, 0, 0.01}, {0.06, 0.02, 0.02}};
+    return world_of("{" VACUUM
+                    ", %s, 'colliders': [%s], 'cloths': [{'grid': {'size': 0.24, 'resolution': 15}, "
+                    "'pins': [{'select': {'side': 'top'}, 'follow': 'body'}], " THIN "}]}",
+                    more, moving_body(ball(0, 0, -0.065, 0.06), ball(0, 0, 0, 0.06), path, 3));
+}
+
+START_TEST(cloth_crosses_a_solid_only_where_it_is_excused) {
+    cs_world *world = pinching_world("'fps': 200");
+    cs_contact *contact = &world->state.contact;
+    cs_crossings all = {0}, excused = {0};
+    int total = 0;
+    for (int frame = 0; frame < 70; frame++) {
+        cs_error error;
+        assert_ok(cs_world_step(world, &error));
+        const float *groups = contact->solver->nodes.collision_group;
+        ck_assert(cs_find_crossings(contact, groups, CS_WITH_COLLIDERS, &all));
+        ck_assert(!contact->excuses.are_in_use ||
+                  cs_find_crossings(contact, groups, CS_WITH_COLLIDERS | CS_WHERE_EXCUSED, &excused));
+        ck_assert_int_eq(contact->excuses.are_in_use ? excused.count : 0, all.count);
+        total += all.count;
+    }
+    ck_assert_int_gt(total, 100);
+    cs_world_destroy(world);
+}
+END_TEST
+
+/* Neither the ticks nor the substeps share out evenly among the strides. Floats hold a body of this size to
+ * 1e-8 m. */
+START_TEST(every_frame_has_the_true_pose_of_a_body) {
+    cs_world *world = pinching_world("'fps': 23, 'solver': {'substeps': 251}");
+    const cs_kinematic_body *body = &world->model.kinematic_bodies[0];
+    for (int frame = 0; frame < 2; frame++) {
+        const double time = step_frames(world, 1)->time;
+        const cs_mesh posed = cs_animated_mesh_posed(&world->arena, &body->animated, NULL, time);
+        double most = 0;
+        for (const int *v = body->nodes.items; v < body->nodes.items + body->nodes.count; v++) {
+            most = cs_max(most, cs_distance(cs_node_position(&world->state.solver.nodes, body->slot_of[*v]),
+                                            posed.positions[*v]));
+        }
+        ck_assert_double_lt(most, 1e-7);
+    }
+    cs_world_destroy(world);
+}
+END_TEST
+
+SUITE(body_shortcuts, a_ray_meets_every_facet_that_it_goes_through,
+      cloth_crosses_a_solid_only_where_it_is_excused, every_frame_has_the_true_pose_of_a_body)

@@ -17,6 +17,7 @@ typedef struct {
     cs_chunk *chunk;
     const cs_cluster *own;
     bool has_places;
+    bool needs_excuse; /* of the other cluster */
     cs_vec3 own_places[CS_CLUSTER_CORNERS], other_places[CS_CLUSTER_CORNERS];
 } tester;
 
@@ -64,11 +65,22 @@ static void find_piercing_edges(const tester *t, const cs_seen_cluster *edges, c
     }
 }
 
+static bool has_excuse(const cs_contact *contact, const cs_cluster *cluster) {
+    uint64_t marks = 0;
+    for (int i = 0; i < cluster->slot_count; i++) {
+        marks |= contact->excuses.marks[cluster->slots[i]];
+    }
+    return marks != 0;
+}
+
 static void test_neighbour(void *context, int index) {
     tester *t = context;
     if (index >= t->contact->cloth_clusters &&
         (!(t->contact->sought & CS_WITH_COLLIDERS) ||
          cs_relation_of(t->contact, t->own->body, t->contact->clusters.items[index].body) == CS_UNRELATED)) {
+        return;
+    }
+    if (t->needs_excuse && !has_excuse(t->contact, &t->contact->clusters.items[index])) {
         return;
     }
     cs_seen_cluster *own = &t->cache.own,
@@ -96,6 +108,7 @@ static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     t.cache.view = (cs_view_point){.paths = &contact->paths};
     t.cache.body = -1;
     t.has_places = false;
+    t.needs_excuse = contact->sought & CS_WHERE_EXCUSED && !has_excuse(contact, cluster);
     const int first =
         contact->self_collision && contact->sought & CS_WITH_CLOTH ? index : contact->cloth_clusters;
     if (!contact->has_candidates) {

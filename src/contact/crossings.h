@@ -5,7 +5,8 @@
 
 #include "contact/contact.h"
 
-enum { CS_WITH_CLOTH = 1, CS_WITH_COLLIDERS = 2 };
+/* With CS_WHERE_EXCUSED it compares two clusters only if either has a node with a mark of excuses.h. */
+enum { CS_WITH_CLOTH = 1, CS_WITH_COLLIDERS = 2, CS_WHERE_EXCUSED = 4 };
 
 /* It changes nothing that a step reads. The lower facet comes first in each pair, and the pairs are in rising
  * order. */

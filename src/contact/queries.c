@@ -52,8 +52,40 @@ typedef struct {
 static bool ray_meets(slab_ray ray, cs_bounds box) {
     const cs_bounds along = cs_bounds_between((box.low - ray.origin) * ray.over_direction,
                                               (box.high - ray.origin) * ray.over_direction);
-    return cs_max(cs_max(along.low[0], along.low[1]), cs_max(along.low[2], 0)) <=
-           1.00001 * cs_min(cs_min(along.high[0], along.high[1]), cs_min(along.high[2], ray.length));
+    const cs_quad enters = cs_quad_max(along.low, (cs_quad){0}),
+                  leaves = 1.00001f * cs_quad_min(along.high, (cs_quad){ray.length, ray.length, ray.length});
+    return cs_quad_mask((enters <= leaves) & (enters <= (cs_quad){leaves[1], leaves[2], leaves[0]}) &
+                        (enters <= (cs_quad){leaves[2], leaves[0], leaves[1]})) == 7;
+}
+
+/* A ray in axes of its own, in which it runs along z from 0 to `reach`. */
+typedef struct {
+    cs_quad origin, columns[3], reach;
+} ray_frame;
+
+static ray_frame frame_of_ray(cs_vec3 origin, cs_vec3 direction, double length) {
+    const cs_vec3 z = cs_normalize(direction),
+                  x = cs_normalize(cs_cross(z, fabs(z.x) < 0.5 ? (cs_vec3){1, 0, 0} : (cs_vec3){0, 1, 0})),
+                  y = cs_cross(z, x);
+    return (ray_frame){quad_of(origin),
+                       {quad_of((cs_vec3){x.x, y.x, z.x}), quad_of((cs_vec3){x.y, y.y, z.y}),
+                        quad_of((cs_vec3){x.z, y.z, z.z})},
+                       {0, 0, (float)(length * cs_length(direction))}};
+}
+
+/* The outcodes of Cohen and Sutherland: for each node, a bit for each side of the ray on which it lies by
+ * more than rounding. The ray misses a facet whose nodes have one in common. */
+static void find_outcodes(const cs_nodes *nodes, const cs_cluster *cluster, const ray_frame *ray,
+                          uint8_t *codes) {
+    const float rounding = 2e-6f * (cs_quad_length(ray->origin) +
+                                    cs_quad_length(cs_quad_max(cluster->swept.high, -cluster->swept.low)));
+    for (int i = 0; i < cluster->slot_count; i++) {
+        const int slot = cluster->slots[i];
+        const cs_quad p = cs_quad_of(&nodes->anchor[slot]) + cs_quad_of(&nodes->offset[slot]) - ray->origin,
+                      seen = p[0] * ray->columns[0] + p[1] * ray->columns[1] + p[2] * ray->columns[2];
+        codes[i] =
+            (uint8_t)(cs_quad_mask(seen > ray->reach + rounding) | cs_quad_mask(seen < -rounding) << 3);
+    }
 }
 
 /* The two facets at an edge get volumes for it that are exactly opposite, so no ray slips between them. */
@@ -85,14 +117,21 @@ void cs_cast_ray(const cs_contact *contact, int body, cs_vec3 origin, cs_vec3 di
                           quad_of((cs_vec3){1 / away_from_zero(direction.x), 1 / away_from_zero(direction.y),
                                             1 / away_from_zero(direction.z)}),
                           (float)length};
+    const ray_frame frame = frame_of_ray(origin, direction, length);
+    uint8_t codes[CS_CLUSTER_CORNERS];
     walk w;
     for (start_walk(&w, contact, body); w.count > 0;) {
         const cs_bvh_node *node = &contact->bvh.items[w.waiting[--w.count]];
         const cs_cluster *cluster = ray_meets(ray, node->swept) ? open_node(&w, node) : NULL;
-        for (int i = 0; cluster && i < cluster->facet_count; i++) {
-            const int *slots = contact->facets.items[cluster->facets[i]].slots;
-            if (slots[0] >= 0 && ray_meets(ray, bounds_of_facet(&contact->solver->nodes, slots))) {
-                test_ray(contact, cluster->facets[i], origin, direction, length, visit, context);
+        if (!cluster) {
+            continue;
+        }
+        find_outcodes(&contact->solver->nodes, cluster, &frame, codes);
+        for (int i = cluster->first_feature[CS_FACES]; i < cluster->first_feature[CS_FACES + 1]; i++) {
+            const cs_feature face = cluster->features[i];
+            if ((codes[face.at[0]] & codes[face.at[1]] & codes[face.at[2]]) == 0) {
+                test_ray(contact, cluster->facets[face.corner / 3], origin, direction, length, visit,
+                         context);
             }
         }
     }

@@ -29,7 +29,8 @@ static inline cs_nearest cs_nearest_on_facet(const cs_contact *contact, int face
  * else -1. */
 typedef void cs_hit_visitor(void *context, int facet, double along, int side);
 
-/* Visits, in no order of distance, each facet that the ray passes through before `length`. */
+/* Visits, in no order of distance, each facet that the ray passes through before `length`. A cloth's
+ * features must have been listed since it last parted, as a search for crossings leaves them. */
 void cs_cast_ray(const cs_contact *contact, int body, cs_vec3 origin, cs_vec3 direction, double length,
                  cs_hit_visitor *visit, void *context);
 

@@ -38,31 +38,53 @@ typedef struct {
     const cs_contact *contact;
     int collider;
     uint8_t *whereabouts;
+    cs_indices wave; /* the nodes that wait for their test */
     cs_indices sunk;
 } search;
 
-static void test_node(search *s, int node) {
+enum { NODES_AT_ONCE = 4 };
+
+static void add_to_wave(search *s, int node) {
     if (s->whereabouts[node] == CS_UNTESTED) {
-        const bool is_sunk =
-            cs_is_inside(s->surface->model, s->contact, s->collider, cs_position_of(s->surface, node));
-        s->whereabouts[node] = is_sunk ? CS_SUNK : CS_OUTSIDE;
-        if (is_sunk) {
-            cs_append(s->scratch, s->sunk, node);
+        s->whereabouts[node] = CS_OUTSIDE;
+        cs_append(s->scratch, s->wave, node);
+    }
+}
+
+static void test_run(void *context, int run, int worker) {
+    (void)worker;
+    const search *s = context;
+    for (int i = run * NODES_AT_ONCE; i < cs_min_int((run + 1) * NODES_AT_ONCE, s->wave.count); i++) {
+        const int node = s->wave.items[i];
+        if (cs_is_inside(s->surface->model, s->contact, s->collider, cs_position_of(s->surface, node))) {
+            s->whereabouts[node] = CS_SUNK;
         }
     }
 }
 
+static void test_wave(search *s) {
+    cs_pool_share(s->contact->cpu->pool, (s->wave.count + NODES_AT_ONCE - 1) / NODES_AT_ONCE, test_run, s);
+    for (int i = 0; i < s->wave.count; i++) {
+        if (s->whereabouts[s->wave.items[i]] == CS_SUNK) {
+            cs_append(s->scratch, s->sunk, s->wave.items[i]);
+        }
+    }
+    s->wave.count = 0;
+}
+
 cs_indices cs_find_sunk(cs_arena *scratch, const cs_surface *surface, const cs_contact *contact, int collider,
                         cs_indices suspects, uint8_t *whereabouts) {
-    search s = {scratch, surface, contact, collider, whereabouts, {0}};
+    search s = {scratch, surface, contact, collider, whereabouts, {0}, {0}};
     for (int i = 0; i < suspects.count; i++) {
-        test_node(&s, suspects.items[i]);
+        add_to_wave(&s, suspects.items[i]);
     }
-    for (int i = 0; i < s.sunk.count; i++) {
-        CS_FOR_EACH_CORNER(corner, surface->fans, s.sunk.items[i]) {
-            if (cs_takes_part(surface, corner / 3)) {
-                test_node(&s, surface->corner_nodes[cs_next_corner(corner)]);
-                test_node(&s, surface->corner_nodes[cs_previous_corner(corner)]);
+    for (int i = 0; s.wave.count > 0;) {
+        for (test_wave(&s); i < s.sunk.count; i++) {
+            CS_FOR_EACH_CORNER(corner, surface->fans, s.sunk.items[i]) {
+                if (cs_takes_part(surface, corner / 3)) {
+                    add_to_wave(&s, surface->corner_nodes[cs_next_corner(corner)]);
+                    add_to_wave(&s, surface->corner_nodes[cs_previous_corner(corner)]);
+                }
             }
         }
     }

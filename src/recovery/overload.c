@@ -10,9 +10,25 @@ typedef struct {
     int body;
 } load;
 
+/* Few nodes have any, so they are not kept by slot. */
+typedef struct {
+    cs_arena *scratch;
+    int *index_of; /* by slot: in `loads`, plus 1 */
+    CS_LIST(load) loads;
+    cs_indices loaded; /* the slots on which an animated body bears */
+} ledger;
+
+/* NULL when out of memory. */
+static load *load_on(ledger *all, int slot) {
+    if (all->index_of[slot] == 0) {
+        cs_append(all->scratch, all->loads, (load){.body = 0});
+        all->index_of[slot] = all->loads.count;
+    }
+    return all->scratch->failed ? NULL : &all->loads.items[all->index_of[slot] - 1];
+}
+
 /* A warm start builds up over many substeps, so it shows a lasting load, and not a blow. */
-static void add_load(cs_arena *scratch, const cs_contact *contact, const cs_contact_batch *batch, int l,
-                     load *loads, cs_indices *loaded) {
+static void add_load(ledger *all, const cs_contact *contact, const cs_contact_batch *batch, int l) {
     const int slots[] = {batch->slots[0][l], batch->slots[1][l], batch->slots[2][l], batch->slots[3][l]};
     const int body = cs_later_body(contact, slots);
     const bool is_of_body = contact->bodies[body].deforms && cs_is_with_solid(contact, slots);
@@ -21,12 +37,15 @@ static void add_load(cs_arena *scratch, const cs_contact *contact, const cs_cont
             (cs_quad){batch->warm_start[0][l], batch->warm_start[1][l], batch->warm_start[2][l]} *
             batch->weight[k][l];
         const float size = cs_quad_length(impulse);
-        load *on = &loads[slots[k]];
+        load *on = size > 0 ? load_on(all, slots[k]) : NULL;
+        if (!on) {
+            continue;
+        }
         on->net += impulse;
         on->gross += size;
-        if (is_of_body && size > 0) {
+        if (is_of_body) {
             if (on->body == 0) {
-                cs_append(scratch, *loaded, slots[k]);
+                cs_append(all->scratch, all->loaded, slots[k]);
             }
             on->of_body += size;
             on->body = body;
@@ -52,23 +71,23 @@ static bool is_overstretched(const cs_surface *surface, int node) {
 
 cs_overloads cs_find_overloads(cs_arena *scratch, const cs_surface *surface, const cs_contact *contact) {
     const cs_solver *solver = contact->solver;
-    load *loads = cs_new(scratch, load, solver->block_count * CS_BATCH);
-    cs_indices loaded = {0};
+    ledger all = {scratch, cs_new(scratch, int, solver->block_count *CS_BATCH), {0}, {0}};
     cs_overloads found = {0};
-    for (int b = 0; loads && b < solver->contact_batch_count; b++) {
+    for (int b = 0; !scratch->failed && b < solver->contact_batch_count; b++) {
         for (unsigned lanes = contact->cpu->passes->find_loaded(&solver->contacts[b]); lanes;
              lanes &= lanes - 1) {
-            add_load(scratch, contact, &solver->contacts[b], __builtin_ctz(lanes), loads, &loaded);
+            add_load(&all, contact, &solver->contacts[b], __builtin_ctz(lanes));
         }
     }
-    for (int i = 0; loads && i < loaded.count; i++) {
-        const int slot = loaded.items[i], node = surface->node_at[slot], body = loads[slot].body;
+    for (int i = 0; !scratch->failed && i < all.loaded.count; i++) {
+        const int slot = all.loaded.items[i], node = surface->node_at[slot];
+        const load on = *load_on(&all, slot);
         const double hard = 0.5 * cs_pinch_strength(surface, node) * solver->tick.verlet.h_squared;
-        const double opposed = (loads[slot].gross - cs_quad_length(loads[slot].net)) / 2;
-        const bool is_loose = contact->excuses.are_in_use && cs_is_loose(contact, slot, body);
-        if (is_loose ? loads[slot].of_body > 0.2 * hard
-                     : loads[slot].of_body > hard && (opposed > hard || is_overstretched(surface, node))) {
-            cs_append(scratch, found, (cs_overload){slot, body});
+        const double opposed = (on.gross - cs_quad_length(on.net)) / 2;
+        const bool is_loose = contact->excuses.are_in_use && cs_is_loose(contact, slot, on.body);
+        if (is_loose ? on.of_body > 0.2 * hard
+                     : on.of_body > hard && (opposed > hard || is_overstretched(surface, node))) {
+            cs_append(scratch, found, (cs_overload){slot, on.body});
         }
     }
     return found;

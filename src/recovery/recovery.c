@@ -2,6 +2,7 @@
 
 #include "contact/crossings.h"
 #include "recovery/inside.h"
+#include "recovery/loose.h"
 #include "recovery/overload.h"
 #include "recovery/poking.h"
 #include "recovery/soft_contacts.h"
@@ -10,7 +11,8 @@
 
 #include <string.h>
 
-enum { TICKS_BETWEEN_SURVEYS = 4 };
+/* A tangle's contours move across the mesh as it comes apart, and are followed in every tick. */
+enum { TICKS_BETWEEN_SURVEYS = 2 };
 
 static void finish_with(cs_arena *scratch, const cs_surface *surface) {
     surface->arena->failed |= scratch->failed;
@@ -46,27 +48,13 @@ static cs_crossings crossings_with(cs_arena *scratch, const cs_contact *contact,
     return chosen;
 }
 
-static cs_indices loose_nodes(cs_arena *scratch, const cs_surface *surface, const uint64_t *marks,
-                              int collider) {
-    const uint8_t *relations = surface->model->kinematic_bodies[collider].relations;
-    const uint64_t mark = cs_solid_mark(cs_body_of_collider(surface->model, collider));
-    cs_indices found = {0};
-    for (int n = 0; n < surface->vertex_count; n++) {
-        if (cs_is_live_node(surface, n) && marks[surface->slot_of[n]] & mark &&
-            relations[surface->cloth_of[n]] == CS_KEPT_OUT) {
-            cs_append(scratch, found, n);
-        }
-    }
-    return found;
-}
-
 static void survey_solid(cs_recovery *recovery, const cs_surface *surface, cs_contact *contact,
                          const uint64_t *old_marks, int collider) {
     const int body = cs_body_of_collider(surface->model, collider);
     cs_arena scratch = {0};
     const cs_crossings crossings =
         crossings_with(&scratch, contact, recovery->crossings, (cs_range){body, body + 1});
-    const cs_indices suspects = loose_nodes(&scratch, surface, old_marks, collider);
+    const cs_indices suspects = cs_loose_nodes(&scratch, surface, old_marks, collider);
     for (int first = 0, end = 1; first < crossings.count; end++) {
         if (end == crossings.count || cs_body_of_facet(contact, crossings.items[end].facets[0]) !=
                                           cs_body_of_facet(contact, crossings.items[first].facets[0])) {
@@ -98,8 +86,16 @@ static void keep_pinches_loose(cs_contact *contact, const uint64_t *old_marks) {
     }
 }
 
+/* An edge comes to pierce a face only when a pair of their features passes through each other, and CCD lets
+ * none do so but those that have a marked node. Marks are only added between surveys, and the last one marked
+ * every crossing triangle. So every crossing of a solid has a marked node. That leaves out those with which
+ * the run starts, or that a cut makes, so the first survey of a frame looks everywhere. */
+static unsigned crossings_to_seek(const cs_excuses *excuses, bool is_first) {
+    return CS_WITH_COLLIDERS | (excuses->is_tangled ? CS_WITH_CLOTH : is_first ? 0 : CS_WHERE_EXCUSED);
+}
+
 static void survey(cs_arena *scratch, cs_recovery *recovery, const cs_surface *surface, cs_contact *contact,
-                   double time) {
+                   double time, bool is_first) {
     const cs_model *model = surface->model;
     cs_excuses *excuses = &contact->excuses;
     const cs_overloads overloads =
@@ -110,8 +106,7 @@ static void survey(cs_arena *scratch, cs_recovery *recovery, const cs_surface *s
         excuses->are_in_use || overloads.count > 0 ? cs_new(scratch, uint64_t, (ptrdiff_t)slots) : NULL;
     if (!old_marks || !cs_use_excuses(contact) ||
         !cs_find_crossings(contact, contact->solver->nodes.collision_group,
-                           CS_WITH_COLLIDERS | (excuses->is_tangled ? CS_WITH_CLOTH : 0),
-                           &recovery->crossings)) {
+                           crossings_to_seek(excuses, is_first), &recovery->crossings)) {
         return;
     }
     memcpy(old_marks, excuses->marks, slots * sizeof *old_marks);
@@ -130,21 +125,18 @@ static void survey(cs_arena *scratch, cs_recovery *recovery, const cs_surface *s
     if ((excuses->is_tangled = tangles.count > 0)) {
         cs_untangle(scratch, recovery, surface, contact, tangles, time);
     }
-    excuses->are_in_use = excuses->is_tangled;
-    for (size_t slot = 0; slot < slots; slot++) {
-        excuses->are_in_use |= excuses->marks[slot] != 0;
-    }
+    excuses->are_in_use = excuses->is_tangled || cs_next_marked(excuses->marks, 0, (int)slots) < (int)slots;
 }
 
 void cs_recover(cs_recovery *recovery, const cs_surface *surface, cs_contact *contact, const cs_clock *clock,
-                int tick) {
+                int ticks_done) {
     if (contact->facets.count == 0 || (contact->excuses.are_in_use && !cs_use_excuses(contact))) {
         return;
     }
     cs_solver_read(contact->solver);
-    if ((tick - cs_first_tick(surface->model, clock)) % TICKS_BETWEEN_SURVEYS == 0) {
+    if (ticks_done % TICKS_BETWEEN_SURVEYS == 0 || contact->excuses.is_tangled) {
         cs_arena scratch = {0};
-        survey(&scratch, recovery, surface, contact, clock->now);
+        survey(&scratch, recovery, surface, contact, clock->now, ticks_done == 0);
         finish_with(&scratch, surface);
     }
     if (contact->excuses.are_in_use) {

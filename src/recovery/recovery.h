@@ -14,8 +14,8 @@
 /* Has the first survey look for pieces of cloth that are wholly inside a solid. */
 void cs_recovery_begin(const cs_surface *surface, cs_contact *contact);
 
-/* At the start of a tick, before the colliders are aimed. */
+/* At the start of a tick, before the colliders are aimed. `ticks_done` are those of this frame. */
 void cs_recover(cs_recovery *recovery, const cs_surface *surface, cs_contact *contact, const cs_clock *clock,
-                int tick);
+                int ticks_done);
 
 #endif

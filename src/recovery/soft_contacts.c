@@ -2,6 +2,7 @@
 
 #include "contact/bvh.h"
 #include "contact/pinches.h"
+#include "recovery/loose.h"
 #include "recovery/strength.h"
 
 typedef struct {
@@ -140,36 +141,63 @@ static double most_approach(const cs_contact *contact, int body, int slot, doubl
     return (1 + CS_PATH_DOUBT) * a.most;
 }
 
-/* A node that is in one part of the body and up against another is pinched, like one that is between two. */
-static void hold_off(const cs_surface *surface, cs_contact *contact, int node, int collider, bool is_sunk) {
-    const int slot = surface->slot_of[node], body = cs_body_of_collider(surface->model, collider);
-    const touch none = {.facet = -1, .gap = INFINITY};
-    hold_search s = {contact,
-                     &surface->model->kinematic_bodies[collider],
-                     body,
+/* Loose nodes, and the facets that hold each off one solid. */
+typedef struct {
+    const cs_surface *surface;
+    const cs_contact *contact;
+    int collider;
+    cs_indices nodes;
+    hold_search *searches;
+} holding;
 
-                     cs_loose_clearance(surface, contact, node, body),
-                     {none, none}};
-    cs_find_near(contact, body, cs_position_of(surface, node),
-                 CS_ROOM * s.clearance + most_approach(contact, body, slot, s.clearance), try_hold, &s);
+enum { NODES_AT_ONCE = 8 };
+
+static void find_holds(void *context, int run, int worker) {
+    (void)worker;
+    const holding *h = context;
+    const int body = cs_body_of_collider(h->surface->model, h->collider);
+    const touch none = {.facet = -1, .gap = INFINITY};
+    for (int i = run * NODES_AT_ONCE; i < cs_min_int((run + 1) * NODES_AT_ONCE, h->nodes.count); i++) {
+        const int node = h->nodes.items[i];
+        hold_search s = {h->contact,
+                         &h->surface->model->kinematic_bodies[h->collider],
+                         body,
+                         cs_loose_clearance(h->surface, h->contact, node, body),
+                         {none, none}};
+        if (can_move(h->surface, h->contact, node)) {
+            cs_find_near(h->contact, body, cs_position_of(h->surface, node),
+                         CS_ROOM * s.clearance +
+                             most_approach(h->contact, body, h->surface->slot_of[node], s.clearance),
+                         try_hold, &s);
+        }
+        h->searches[i] = s;
+    }
+}
+
+/* A node that is in one part of the body and up against another is pinched, like one that is between two. */
+static void hold_off(const cs_surface *surface, cs_contact *contact, int node, const hold_search *s,
+                     bool is_sunk) {
+    const int slot = surface->slot_of[node];
     const bool is_pinched =
-        is_sunk || (s.held[1].facet >= 0 && cs_dot(s.held[0].normal, s.held[1].normal) < -0.3);
-    for (int i = 0; i < 2 && s.held[i].facet >= 0; i++) {
-        if (may_touch(contact, slot, s.held[i])) {
-            add_contact(contact, slot, s.held[i],
-                        cs_soft_strength(surface, node, s.solid, s.held[i].facet, is_pinched), 0, false);
+        is_sunk || (s->held[1].facet >= 0 && cs_dot(s->held[0].normal, s->held[1].normal) < -0.3);
+    for (int i = 0; i < 2 && s->held[i].facet >= 0; i++) {
+        if (may_touch(contact, slot, s->held[i])) {
+            add_contact(contact, slot, s->held[i],
+                        cs_soft_strength(surface, node, s->solid, s->held[i].facet, is_pinched), 0, false);
         }
     }
 }
 
-static void hold_all_off(const cs_surface *surface, cs_contact *contact, int collider, const bool *is_sunk) {
-    const uint8_t *relations = surface->model->kinematic_bodies[collider].relations;
-    const int body = cs_body_of_collider(surface->model, collider);
-    for (int n = 0; n < surface->vertex_count; n++) {
-        if (cs_is_node(surface, n) && cs_is_loose(contact, surface->slot_of[n], body) &&
-            relations[surface->cloth_of[n]] == CS_KEPT_OUT && can_move(surface, contact, n)) {
-            hold_off(surface, contact, n, collider, is_sunk[n]);
-        }
+static void hold_all_off(cs_arena *scratch, const cs_surface *surface, cs_contact *contact, int collider,
+                         const bool *is_sunk) {
+    holding h = {surface, contact, collider,
+                 cs_loose_nodes(scratch, surface, contact->excuses.marks, collider), NULL};
+    if (!(h.searches = cs_new(scratch, hold_search, h.nodes.count))) {
+        return;
+    }
+    cs_pool_share(contact->cpu->pool, (h.nodes.count + NODES_AT_ONCE - 1) / NODES_AT_ONCE, find_holds, &h);
+    for (int i = 0; i < h.nodes.count; i++) {
+        hold_off(surface, contact, h.nodes.items[i], &h.searches[i], is_sunk[h.nodes.items[i]]);
     }
 }
 
@@ -208,7 +236,7 @@ void cs_make_soft_contacts(const cs_recovery *recovery, const cs_surface *surfac
     }
     for (int c = 0; is_sunk && c < model->def->colliders.count; c++) {
         if (model->kinematic_bodies[c].is_solid) {
-            hold_all_off(surface, contact, c, is_sunk);
+            hold_all_off(&scratch, surface, contact, c, is_sunk);
         }
     }
     surface->arena->failed |= scratch.failed;

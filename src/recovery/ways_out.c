@@ -29,10 +29,22 @@ typedef struct {
     cs_contact *contact;
     const cs_kinematic_body *solid;
     int collider, body;
-    guide *guides;        /* by node */
+    int *guide_of; /* by node: in `guides`, or 0 if it has none yet */
+    CS_LIST(guide) guides;
     uint8_t *whereabouts; /* by node */
     cs_indices queue;
+    int first_way;          /* in the recovery's ways out, of those that it has found */
+    CS_LIST(cs_vec3) rooms; /* for each of those: a point that is just beyond its exit */
 } finder;
+
+/* It lasts until the next call. The first of the list stands in when out of memory. */
+static guide *guide_at(finder *f, int node) {
+    if (f->guide_of[node] == 0) {
+        cs_append(f->scratch, f->guides, (guide){.count = 0});
+        f->guide_of[node] = f->scratch->failed ? 0 : f->guides.count - 1;
+    }
+    return &f->guides.items[f->guide_of[node]];
+}
 
 /* The cloth's normal, on the side of the facet's poking corners; 0 if it has none. */
 static cs_vec3 towards_poking(const finder *f, cs_crossing crossing) {
@@ -57,7 +69,7 @@ static cs_vec3 front_of(const finder *f, int triangle) {
  * Its sign is the side to which the contour shrinks (Volino and Magnenat-Thalmann, "Resolving Surface
  * Collisions through Intersection Contour Minimization", 2006). NULL when out of memory. */
 static double *find_tilts(const finder *f, cs_crossings crossings) {
-    const int count = f->surface->vertex_count;
+    const int count = crossings.count > 0 ? f->surface->vertex_count : 0;
     int *sets = cs_new(f->scratch, int, count), *sizes = cs_new(f->scratch, int, count);
     double *sums = cs_new(f->scratch, double, count), *tilts = cs_new(f->scratch, double, crossings.count);
     if (f->scratch->failed) {
@@ -84,14 +96,14 @@ static double *find_tilts(const finder *f, cs_crossings crossings) {
 
 /* The whole of a contour leans to one side of the cloth, so that it slips off a limb and is not stretched
  * round it. */
-static void note_crossing(const finder *f, cs_crossing crossing, double tilt, cs_indices *rim) {
+static void note_crossing(finder *f, cs_crossing crossing, double tilt, cs_indices *rim) {
     const cs_vec3 way = cs_outward_normal(f->contact, f->solid, crossing.facets[1]),
                   poking = towards_poking(f, crossing);
     const cs_vec3 lean =
         cs_length(poking) > 0 ? poking : cs_scale(front_of(f, crossing.facets[0]), cs_clamp(6 * tilt, -1, 1));
     for (int k = 0; k < 3; k++) {
         const int node = cs_triangle_nodes(f->surface, crossing.facets[0])[k];
-        guide *g = &f->guides[node];
+        guide *g = guide_at(f, node);
         if (!g->crosses) {
             cs_append(f->scratch, *rim, node);
         }
@@ -121,8 +133,8 @@ static double try_exit(void *context, int facet, cs_nearest foot) {
 }
 
 /* A node is no deeper than its neighbour and an edge, unless it is in another piece. */
-static exit_search find_exit(const finder *f, int node) {
-    const guide *g = &f->guides[node];
+static exit_search find_exit(finder *f, int node) {
+    const guide *g = guide_at(f, node);
     exit_search s = {f, heading_of(g), -1, {0, 0, 0}};
     double reach = g->depth + cs_cloth_at(f->surface, node)->spacing;
     for (int round = 0; round < 12 && s.facet < 0; round++) {
@@ -134,19 +146,19 @@ static exit_search find_exit(const finder *f, int node) {
 }
 
 static void enqueue(finder *f, int node) {
-    if (f->whereabouts[node] == CS_SUNK && !f->guides[node].is_queued) {
-        f->guides[node].is_queued = true;
+    if (f->whereabouts[node] == CS_SUNK && !guide_at(f, node)->is_queued) {
+        guide_at(f, node)->is_queued = true;
         cs_append(f->scratch, f->queue, node);
     }
 }
 
 static void hand_on(finder *f, int node, cs_vec3 way, double depth) {
-    const cs_vec3 lean = mean_lean(&f->guides[node]);
+    const cs_vec3 lean = mean_lean(guide_at(f, node));
     CS_FOR_EACH_CORNER(corner, f->surface->fans, node) {
         for (int k = 0; k < 2 && cs_takes_part(f->surface, corner / 3); k++) {
             const int next =
                 f->surface->corner_nodes[k ? cs_next_corner(corner) : cs_previous_corner(corner)];
-            guide *g = &f->guides[next];
+            guide *g = guide_at(f, next);
             if (!g->crosses) {
                 *g = (guide){cs_add(g->way, way), cs_add(g->lean, lean), g->count + 1, depth,
                              .is_queued = g->is_queued};
@@ -167,8 +179,6 @@ static bool is_in_any_solid(const finder *f, int node, cs_vec3 point) {
     return found;
 }
 
-/* Where another part of the body, or another body, covers the exit, there is no room yet. The node is only
- * kept leaning that way. */
 static void bring_out(finder *f, int node) {
     const exit_search found = find_exit(f, node);
     if (found.facet < 0) {
@@ -176,16 +186,25 @@ static void bring_out(finder *f, int node) {
     }
     const cs_vec3 normal = cs_outward_normal(f->contact, f->solid, found.facet);
     const double room = CS_ROOM * cs_loose_clearance(f->surface, f->contact, node, f->body);
-    const bool is_pinched = is_in_any_solid(
-        f, node, cs_add_scaled(cs_sub(cs_position_of(f->surface, node), found.apart), normal, room));
-    const double most = cs_soft_strength(f->surface, node, f->solid, found.facet, is_pinched);
+    cs_append(f->scratch, f->rooms,
+              cs_add_scaled(cs_sub(cs_position_of(f->surface, node), found.apart), normal, room));
     cs_append(f->surface->arena, f->recovery->ways_out,
-              (cs_way_out){node, found.facet, mean_lean(&f->guides[node]), (float)most, !is_pinched, true});
+              (cs_way_out){node, found.facet, mean_lean(guide_at(f, node)), .is_sunk = true});
     hand_on(f, node, normal, cs_length(found.apart));
 }
 
+/* Where another part of the body, or another body, covers the exit, there is no room yet. The node is only
+ * kept leaning that way. */
+static void look_for_room(void *context, int index, int worker) {
+    (void)worker;
+    const finder *f = context;
+    cs_way_out *way = &f->recovery->ways_out.items[f->first_way + index];
+    way->has_room = !is_in_any_solid(f, way->node, f->rooms.items[index]);
+    way->most = (float)cs_soft_strength(f->surface, way->node, f->solid, way->facet, !way->has_room);
+}
+
 /* A corner or a ridge of the solid can come through a triangle whose nodes are all outside. */
-static void lift_if_unsunk(const finder *f, int triangle) {
+static void lift_if_unsunk(finder *f, int triangle) {
     const int *nodes = cs_triangle_nodes(f->surface, triangle);
     bool is_sunk = false; /* or held in a gripper */
     for (int k = 0; k < 3; k++) {
@@ -193,7 +212,7 @@ static void lift_if_unsunk(const finder *f, int triangle) {
             f->whereabouts[nodes[k]] == CS_SUNK || cs_is_pinched(f->contact, f->surface->slot_of[nodes[k]]);
     }
     for (int k = 0; k < 3 && !is_sunk; k++) {
-        guide *g = &f->guides[nodes[k]];
+        guide *g = guide_at(f, nodes[k]);
         if (!g->is_lifted) {
             g->is_lifted = true;
             cs_append(f->surface->arena, f->recovery->ways_out,
@@ -219,9 +238,10 @@ void cs_find_ways_out(cs_arena *scratch, cs_recovery *recovery, const cs_surface
                 &surface->model->kinematic_bodies[collider],
                 collider,
                 cs_body_of_collider(surface->model, collider),
-                cs_new(scratch, guide, surface->vertex_count),
-                cs_new(scratch, uint8_t, surface->vertex_count),
-                {0}};
+                cs_new(scratch, int, surface->vertex_count),
+                .whereabouts = cs_new(scratch, uint8_t, surface->vertex_count),
+                .first_way = recovery->ways_out.count};
+    cs_append(scratch, f.guides, (guide){.count = 0});
     const double *tilts = find_tilts(&f, crossings);
     if (!tilts) {
         return;
@@ -245,6 +265,8 @@ void cs_find_ways_out(cs_arena *scratch, cs_recovery *recovery, const cs_surface
             enqueue(&f, swallowed.items[next++]);
         }
     }
+    cs_pool_share(contact->cpu->pool, cs_min_int(f.rooms.count, recovery->ways_out.count - f.first_way),
+                  look_for_room, &f);
     for (int i = 0; i < crossings.count; i++) {
         lift_if_unsunk(&f, crossings.items[i].facets[0]);
     }

@@ -108,7 +108,7 @@ static void tear_and_burn(cs_state *s) {
 }
 
 static cs_status take_tick(const cs_model *model, cs_state *state, cs_engine engine, cs_stride stride,
-                           int tick, cs_error *error) {
+                           int tick, int ticks_done, cs_error *error) {
     const double end = cs_tick_start(model, &state->clock, tick + 1);
     const cs_arena *arena = state->surface.arena;
     cs_timing *timing = engine.timing;
@@ -116,7 +116,7 @@ static cs_status take_tick(const cs_model *model, cs_state *state, cs_engine eng
     follow_script(state, end);
     cs_forces_begin_tick(&state->forces, &state->holds, &state->surface);
     cs_charge(&timing->script_ms, &mark);
-    cs_recover(&state->recovery, &state->surface, &state->contact, &state->clock, tick);
+    cs_recover(&state->recovery, &state->surface, &state->contact, &state->clock, ticks_done);
     cs_charge(&timing->response_ms, &mark);
     aim_forces(model, state, stride, end);
     cs_charge(&timing->script_ms, &mark);
@@ -197,11 +197,11 @@ cs_status cs_step_frame(const cs_model *model, cs_state *state, cs_engine engine
     cs_clock *clock = &state->clock;
     CS_TRY(plan_frame(model, state, error));
     cs_stride stride = {0};
-    for (int tick = cs_first_tick(model, clock); tick < clock->ticks; tick++) {
+    for (int tick = cs_first_tick(model, clock), done = 0; tick < clock->ticks; tick++, done++) {
         state->solver.tick.substeps = cs_substeps_in_tick(clock, tick);
         clock->now = cs_tick_start(model, clock, tick);
         stride = tick < stride.end_tick ? stride : cs_stride_from(model, clock, tick);
-        CS_TRY(take_tick(model, state, engine, stride, tick, error));
+        CS_TRY(take_tick(model, state, engine, stride, tick, done, error));
         const cs_clock before = *clock;
         tick = follow_strains(state, tick);
         stride.end_tick = clock->h == before.h && clock->ticks == before.ticks ? stride.end_tick : 0;
