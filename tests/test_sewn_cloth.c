@@ -81,6 +81,61 @@ START_TEST(chains_of_one_length_are_sewn_without_strain_and_keep_the_momentum) {
 }
 END_TEST
 
+/* Both riders lie on the rail, but its middle node is a centimetre through the triangle between them. */
+START_TEST(a_crossing_beside_riders_is_counted) {
+    const char *const sides[] = {"0.1 -0.05", "0.1 0.05"};
+    write_text("riders.obj", "v 0 0 0\nv 0.1 0.02 0.01333\nv 0.2 0.02 0.01333\nv 0.3 0 0\n"
+                             "v 0.15 0.2 0.01333\nf 1 2 5\nf 2 3 5\nf 3 4 5\n");
+    for (int i = 0; i < 2; i++) {
+        write_text("rail.obj",
+                   json("v 0 0 0\nv 0.15 0.03 0.02\nv 0.3 0 0\nv 0.15 %s\nf 1 2 4\nf 2 3 4\n", sides[i]));
+        cs_world *world = world_of(
+            "{" STILL ", 'solver': {'untangle': false}, 'cloths': ["
+            "{'mesh': {'file': 'rail.obj'}, " MATERIAL ", 'pins': [{'select': 'all'}]},"
+            "{'mesh': {'file': 'riders.obj'}, " MATERIAL ", 'pins': [{'select': 'all'}]}], 'seams': ["
+            "{'a': {'vertices': [0, 1, 2]}, 'b': {'cloth': 1, 'vertices': [0, 1, 2, 3]}, 'duration': "
+            "0.01}]}");
+        ck_assert_int_eq(step_frames(world, 2)->metrics.crossings > 0, i == 0);
+        cs_world_destroy(world);
+    }
+}
+END_TEST
+
+/* Two layers fold over a bar at the middle of their seam. The riders are outside, and their chord would cut
+ * the corner through the rail's layer. */
+START_TEST(a_chord_does_not_cut_through_the_other_layer) {
+    cs_world *world =
+        world_of("{" VACUUM ", 'solver': {'damping': 5}, 'colliders': [{'type': 'capsule', 'radius': 0.01, "
+                 "'from': [0, -0.03, -1], 'to': [0, -0.03, 1]}], 'cloths': ["
+                 "{'grid': {'size': 0.2, 'resolution': [5, 3], 'plane': 'xz'}, " MATERIAL "},"
+                 "{'grid': {'size': 0.2, 'resolution': [6, 3], 'plane': 'xz'}, " MATERIAL
+                 ", 'transform': {'translate': [0, 0.003, 0]}}], 'seams': [{'a': {'vertices': [%s]}, "
+                 "'b': {'cloth': 1, 'vertices': [%s]}, 'duration': 0.01, 'bend': 0}]}",
+                 row(0, 5), row(0, 6));
+    for (int i = 0; i < 30; i++) {
+        ck_assert_int_eq(step_frames(world, 1)->metrics.crossings, 0);
+    }
+    const cs_frame *frame = cs_world_frame(world);
+    ck_assert_double_lt(frame->seam_gap, 0.001);
+    ck_assert_double_lt(position_of(frame, 0).y, position_of(frame, 2).y - 0.01);
+    cs_world_destroy(world);
+}
+END_TEST
+
+/* The heavy panel's pins drive it at the face of the light one, whose own pins stand still. */
+START_TEST(a_moving_pin_gives_way_to_a_still_one) {
+    cs_world *world =
+        world_of("{" STILL ", 'cloths': [{'grid': {'size': 0.1, 'resolution': 4}, " MATERIAL
+                 ", 'pins': [{'select': 'all'}]}, {'grid': {'size': 0.3, 'resolution': 2}, " MATERIAL
+                 ", 'transform': {'translate': [0.01, 0, 0.01]}, 'pins': [{'select': 'all', 'motion': "
+                 "{'keys': [{'time': 0.1, 'translate': [0, 0, -0.05]}]}}]}]}");
+    const cs_frame *frame = step_frames(world, 6);
+    ck_assert_int_eq(frame->metrics.crossings, 0);
+    ck_assert_double_lt(fabs(mean_position(frame, 0, 16, 1).z), 1e-4);
+    cs_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_chain_needs_some_length) {
     const char *scene = "{'cloths': [{'grid': {'resolution': 3}}], 'seams': [{'a': {'vertices': [%s]}, 'b': "
                         "{'vertices': [6, 7, 8]}}]}";
@@ -139,6 +194,33 @@ START_TEST(a_seam_turns_to_its_angle_without_a_blow) {
 END_TEST
 
 /* A hinge that was left behind would hold the flap up, or shake the stump. */
+/* A restored world fills its hinges afresh, so it would differ from one whose hinges were out of date. */
+START_TEST(a_seam_bends_as_its_cloth_does_after_shrinking) {
+    const char *text =
+        json("{" VACUUM ", 'cloths': [{'grid': {'size': 0.06, 'resolution': 4, 'plane': 'xz'}, " CARD
+             ", 'pins': [{'select': {'side': 'top', 'depth': 2}}]}, {'grid': {'size': 0.06, 'resolution': 4, "
+             "'plane': 'xz'}, " CARD
+             ", 'transform': {'translate': [0, 0, 0.06]}}], 'seams': [{'a': {'vertices': [%s]}, "
+             "'b': {'cloth': 1, 'vertices': [%s]}, 'duration': 0.01}], "
+             "'events': [{'type': 'set', 'time': 0.02, 'path': 'cloths.1.material.shrink', 'value': 0.9}]}",
+             row(12, 4), row(0, 4));
+    cs_world *worlds[2] = {world_with(cs_options_default(), text)};
+    cs_scene *scene;
+    void *bytes;
+    size_t size;
+    cs_error error;
+    step_frames(worlds[0], 3);
+    assert_ok(cs_scene_parse(text, "scene.json", NULL, 0, &scene, &error));
+    assert_ok(cs_world_save(worlds[0], &bytes, &size, &error));
+    assert_ok(cs_world_restore(scene, cs_options_default(), bytes, size, &worlds[1], &error));
+    ck_assert(step_frames(worlds[0], 2)->metrics.hash == step_frames(worlds[1], 2)->metrics.hash);
+    free(bytes);
+    cs_scene_destroy(scene);
+    cs_world_destroy(worlds[1]);
+    cs_world_destroy(worlds[0]);
+}
+END_TEST
+
 START_TEST(a_seam_that_lets_go_bends_no_more) {
     cs_world *world = cantilever(4, "'until': 0.2", "");
     const cs_frame *frame = step_frames(world, 40);
@@ -267,6 +349,8 @@ END_TEST
 
 SUITE(sewn_cloth, a_seam_holds_its_gap_until_it_starts, a_long_edge_gathers_with_no_crack_and_comes_to_rest,
       chains_of_one_length_are_sewn_without_strain_and_keep_the_momentum, a_chain_needs_some_length,
+      a_crossing_beside_riders_is_counted, a_chord_does_not_cut_through_the_other_layer,
+      a_moving_pin_gives_way_to_a_still_one, a_seam_bends_as_its_cloth_does_after_shrinking,
       a_sewn_strip_droops_as_a_whole_one, a_seam_turns_to_its_angle_without_a_blow,
       a_seam_that_lets_go_bends_no_more, three_panels_at_one_seam_stay_calm,
       a_cushion_has_pressure_only_while_it_is_closed,

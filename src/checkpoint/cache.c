@@ -65,6 +65,8 @@ static void archive_cache(cs_archive *a, void *context) {
     archive_surface(a, &state->surface);
     archive_queues(a, state->surface.arena, &state->tethers, &state->fire);
     cs_archive_array(a, state->surface.arena, state->sewing.stitches);
+    cs_archive_array(a, state->surface.arena, state->sewing.is_on_chord);
+    cs_archive_holds(a, state->sewing.is_on_chord, state->surface.model->seams.chords.count);
     cs_archive_array(a, state->surface.arena, state->sewing.hinges);
     cs_archive_holds(a, state->sewing.hinges, state->surface.model->seams.hinges.count);
     cs_archive_list(a, state->surface.arena, state->welds.members);

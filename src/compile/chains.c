@@ -4,6 +4,11 @@
 
 #include "compile/stitches.h"
 
+/* A rider that would be nearer to an end of its edge is welded to it, since contact could not keep them
+ * apart.
+ */
+static const double LEAST_ALONG = 0.005;
+
 typedef struct {
     const int *nodes;
     int count;
@@ -156,12 +161,12 @@ static void sew_node(const sewer *s, const chain *own, int index, const chain *o
     pair.nodes[1] = other->nodes[nearest];
     pair.towards = other->nodes[towards];
     pair.along = fabs((share - other->shares[nearest]) / (other->shares[towards] - other->shares[nearest]));
+    pair.along = pair.along < LEAST_ALONG ? 0 : pair.along;
     const cs_vec3 end = cs_start_position(s->surface, pair.nodes[1]),
                   span = cs_sub(cs_start_position(s->surface, pair.towards), end);
     const cs_vec3 gap =
         cs_sub(cs_start_position(s->surface, pair.nodes[0]), cs_add_scaled(end, span, pair.along));
     pair.slide = cs_sub(gap, cs_reject(gap, cs_normalize(span)));
-    pair.is_between = nearest_to(own, other->shares[nearest]) != index;
     s->seams->has_riders |= pair.along > 0;
     if (pair.nodes[0] == pair.towards && pair.along > 0) {
         return;
@@ -174,6 +179,52 @@ static void sew_node(const sewer *s, const chain *own, int index, const chain *o
         if (index + way >= 0 && index + way < own->count) {
             stitch_beside(s, own->pairs[index], own->nodes[index + way],
                           other->nodes[cs_max_int(cs_min_int(nearest + way, other->count - 1), 0)]);
+        }
+    }
+}
+
+/* ---- Chords ---- */
+
+static void add_chord(cs_seams *seams, const cs_surface *surface, int node, cs_seam_chord chord) {
+    const int *nodes = cs_triangle_nodes(surface, chord.edge / 3);
+    if (node == nodes[0] || node == nodes[1] || node == nodes[2]) {
+        return;
+    }
+    CS_FOR_EACH_CORNER(corner, surface->fans, node) {
+        chord.corner = corner;
+        cs_append(surface->arena, seams->chords, chord);
+    }
+}
+
+static void find_chord(const sewer *s, const chain *rail, int index, const chain *riders) {
+    const int first = edge_at(riders, rail->shares[index]), to = riders->nodes[first + 1];
+    const cs_seam_chord chord = {
+        .edge = corner_facing(s->surface, corner_beside(s->surface, riders->nodes[first], to), to),
+        .pairs = {riders->pairs[first], riders->pairs[first + 1]}};
+    for (int end = 0; end < 2; end++) {
+        const cs_sewn_pair *pair = chord.pairs[end] >= 0 ? &s->seams->pairs.items[chord.pairs[end]] : NULL;
+        if (pair && pair->along == 0 && pair->nodes[1] == rail->nodes[index]) {
+            return;
+        }
+    }
+    if (chord.edge >= 0) {
+        add_chord(s->seams, s->surface, rail->nodes[index], chord);
+    }
+}
+
+void cs_share_chords(cs_seams *seams, const cs_surface *surface) {
+    for (int i = 0, count = seams->chords.count; i < count; i++) {
+        const cs_seam_chord chord = seams->chords.items[i];
+        const int node = surface->corner_nodes[chord.corner];
+        if (i > 0 && seams->chords.items[i - 1].edge == chord.edge &&
+            surface->corner_nodes[seams->chords.items[i - 1].corner] == node) {
+            continue;
+        }
+        for (int p = 0; p < seams->pairs.count; p++) {
+            const int *nodes = seams->pairs.items[p].nodes;
+            if (seams->pairs.items[p].along == 0 && (nodes[0] == node || nodes[1] == node)) {
+                add_chord(seams, surface, nodes[nodes[0] == node], chord);
+            }
         }
     }
 }
@@ -234,6 +285,8 @@ void cs_sew_chains(cs_seams *seams, const cs_surface *surface, const cs_indices 
         for (int i = 0; i < rail->count; i++) {
             if (nearest_to(rail, riders->shares[nearest_to(riders, rail->shares[i])]) != i) {
                 sew_node(&s, rail, i, riders);
+            } else {
+                find_chord(&s, rail, i, riders);
             }
         }
         add_sewn_edges(&s, sides, riders != sides);

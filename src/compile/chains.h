@@ -10,4 +10,7 @@
 void cs_sew_chains(cs_seams *seams, const cs_surface *surface, const cs_indices chains[2],
                    cs_sewn_pair pattern);
 
+/* Once every seam has been sewn: whatever is welded to a node lies on its chords too. */
+void cs_share_chords(cs_seams *seams, const cs_surface *surface);
+
 #endif

@@ -114,6 +114,7 @@ cs_status cs_compile_seams(cs_model *model, const cs_surface *surface, const cs_
         cs_mistakes_note(&found, sew_lines(model, surface, &model->cloths[c], &cause), &cause);
     }
     CS_TRY(found.status);
+    cs_share_chords(&model->seams, surface);
     return cs_find_sewn_edges(&model->seams, surface) && cs_find_stitches(model, surface) &&
                    cs_find_sewn_shells(model, surface)
                ? CS_OK

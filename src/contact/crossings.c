@@ -8,9 +8,6 @@
 
 #include <stdlib.h>
 
-/* m: an edge that reaches no further than this through a face only touches it. */
-static const double TOUCHING = 1e-6;
-
 typedef struct {
     cs_mid_phase_cache cache;
     const cs_contact *contact;
@@ -56,9 +53,10 @@ static void find_piercing_edges(const tester *t, const cs_seen_cluster *edges, c
                       corner = corners[f.at[0]];
         if (cs_dot(normal, cs_sub(from, corner)) * cs_dot(normal, cs_sub(to, corner)) < 0 &&
             cs_edge_pierces(from, to, (const cs_vec3[]){corner, corners[f.at[1]], corners[f.at[2]]},
-                            TOUCHING) &&
-            !cs_ride_joins(t->contact, (const int[]){own[e.at[0]], own[e.at[1]]}, 2,
-                           (const int[]){other[f.at[0]], other[f.at[1]], other[f.at[2]]}, 3)) {
+                            CS_TOUCHING) &&
+            (t->contact->sought & CS_WITH_RIDERS ||
+             !cs_ride_joins(t->contact, (const int[]){own[e.at[0]], own[e.at[1]]}, 2,
+                            (const int[]){other[f.at[0]], other[f.at[1]], other[f.at[2]]}, 3))) {
             note_crossings(t, 3 * edges->cluster->facets[e.corner / 3] + e.corner % 3,
                            faces->cluster->facets[f.corner / 3]);
         }

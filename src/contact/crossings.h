@@ -5,8 +5,12 @@
 
 #include "contact/contact.h"
 
-/* With CS_WHERE_EXCUSED it compares two clusters only if either has a node with a mark of excuses.h. */
-enum { CS_WITH_CLOTH = 1, CS_WITH_COLLIDERS = 2, CS_WHERE_EXCUSED = 4 };
+/* m: an edge that reaches no further than this through a face only touches it. */
+#define CS_TOUCHING 1e-6
+
+/* With CS_WHERE_EXCUSED it compares two clusters only if either has a node with a mark of excuses.h. With
+ * CS_WITH_RIDERS it also finds the pairs that a ride joins. */
+enum { CS_WITH_CLOTH = 1, CS_WITH_COLLIDERS = 2, CS_WHERE_EXCUSED = 4, CS_WITH_RIDERS = 8 };
 
 /* It changes nothing that a step reads. The lower facet comes first in each pair, and the pairs are in rising
  * order. */

@@ -221,6 +221,19 @@ static void merge(cs_contact *contact, const cs_contact_point *impact) {
     }
 }
 
+/* Where pins disagree, the faster gives way, as a moving collider does to a still one. Otherwise the heavier
+ * would drag the other from its neighbours without limit. */
+static void follow_slowest_pins(const cs_contact *contact) {
+    const struct cs_impact_zones *r = contact->zones;
+    for (int i = 0; i < r->members.count; i++) {
+        cs_vec3 *travel = &r->motions[cs_sets_leader(r->parents, i)].travel;
+        if (contact->solver->nodes.offset[r->members.items[i]].w == 0 &&
+            cs_length(r->free_travel[i]) < cs_length(*travel)) {
+            *travel = r->free_travel[i];
+        }
+    }
+}
+
 /* Each zone travels with its momentum, in which a fixed node counts for far more than its mass. */
 static void move_zones(cs_contact *contact) {
     const double weight_of_fixed = 1e4;
@@ -238,6 +251,7 @@ static void move_zones(cs_contact *contact) {
         r->motions[i].travel =
             cs_scale(r->motions[i].travel, r->motions[i].weight > 0 ? 1 / r->motions[i].weight : 0);
     }
+    follow_slowest_pins(contact);
     for (int i = 0; i < SWEEPS * r->limits.count; i++) {
         const zone_limit limit = r->limits.items[i % r->limits.count];
         cs_vec3 *travel = &r->motions[cs_sets_leader(r->parents, r->member_of[limit.slot])].travel;

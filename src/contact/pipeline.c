@@ -7,6 +7,7 @@
 #include "contact/impact_zones.h"
 #include "contact/narrow_phase.h"
 #include "contact/response.h"
+#include "contact/rides.h"
 
 static bool is_idle(const cs_contact *contact) {
     return contact->bvh.count == 0 && contact->balls.count == 0 && contact->solver->stitch_count == 0 &&
@@ -80,6 +81,7 @@ bool cs_contact_prevent_crossing(cs_contact *contact, cs_timing *timing) {
         done = cs_broad_phase(contact);
         cs_charge(&timing->search_ms, &mark);
         done = done && cs_ccd(contact);
+        cs_find_strayed_riders(contact);
         has_impacts = done && cs_resolve_impacts(contact);
         cs_charge(&timing->certificate_ms, &mark);
     } while (has_impacts && !contact->arena->failed);

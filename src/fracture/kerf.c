@@ -3,7 +3,6 @@
 #include "fracture/kerf.h"
 
 #include "contact/bvh.h"
-#include "contact/rides.h"
 #include "fracture/separation.h"
 #include "mesh/nearest.h"
 
@@ -269,25 +268,27 @@ static bool find_riders_move(const neighbourhood *n, int before, cs_vec3 way_bac
 }
 
 bool cs_open_riders_kerf(const cs_surface *surface, cs_solver *solver, cs_contact *contact, int node,
-                         cs_vec3 way_back, cs_vec3 way) {
-    const bool may_move = !surface->condition[node].is_fixed && cs_length(way_back) < 10 * CS_HAIR;
+                         cs_ride after, bool is_overloaded, cs_vec3 way_back, cs_vec3 way) {
+    const bool is_fixed = surface->condition[node].is_fixed;
+    const bool may_move = is_overloaded || (!is_fixed && cs_length(way_back) < 10 * CS_HAIR);
     neighbourhood n = {.surface = surface,
                        .contact = contact,
                        .moving = {&node, 1},
                        .further = may_move ? cs_length(way_back) : 0,
                        .reach = cs_box_empty()};
     cs_ride *ride = &contact->rides[surface->slot_of[node]];
-    const int seam = ride->seam;
+    const cs_ride kept = *ride;
     cs_solver_read(solver);
     gather(&n);
     const int before = try_move(&n, (cs_vec3){0, 0, 0}, false).piercings;
     cs_vec3 move;
-    ride->seam = 0;
+    *ride = after;
     const bool opens = !n.scratch.failed && find_riders_move(&n, before, way_back, way, may_move, &move);
     if (opens) {
         cs_nudge_node(surface, solver, contact, node, move);
+        contact->pins_yielded |= is_fixed && cs_length(move) > 0;
     } else {
-        ride->seam = seam;
+        *ride = kept;
     }
     surface->arena->failed |= n.scratch.failed;
     cs_arena_release(&n.scratch);

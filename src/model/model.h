@@ -45,9 +45,8 @@ typedef struct {
     double delay;           /* s: from when the seams began, until it starts to close */
     double bend, angle;     /* see cs_sewn_edge */
     int towards;
-    double along;    /* at most a half */
-    bool is_between; /* another node of its chain is nearer to the second */
-    cs_vec3 slide;   /* m: the part of its gap at the start that is along the seam, if that joins chains */
+    double along;  /* at most a half */
+    cs_vec3 slide; /* m: the part of its gap at the start that is along the seam, if that joins chains */
     cs_range stitches;
 } cs_sewn_pair;
 
@@ -59,6 +58,14 @@ typedef struct {
     bool is_face_to_face; /* its sides lie on each other, and do not meet edge to edge */
     int towards;          /* a corner, if its pair has a rider */
 } cs_seam_stitch;
+
+/* A node of a rail that no rider meets lies on the edge between two riders, its chord, wherever the seam is
+ * straight. It is listed once for each of its corners, so that its twins are followed. */
+typedef struct {
+    int corner;
+    int edge;     /* the corner that faces the chord */
+    int pairs[2]; /* that hold the chord's ends */
+} cs_seam_chord;
 
 /* A stretch along which a seam joins two edges of the border. Between chains it may be only a part of each.
  */
@@ -96,6 +103,7 @@ typedef struct {
 typedef struct {
     CS_LIST(cs_sewn_pair) pairs;
     CS_LIST(cs_seam_stitch) stitches; /* pair after pair */
+    CS_LIST(cs_seam_chord) chords;
     CS_LIST(cs_sewn_edge) edges;
     CS_LIST(cs_seam_hinge) hinges;
     CS_LIST(cs_sewn_shell) shells;

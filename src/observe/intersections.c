@@ -3,30 +3,30 @@
 #include "base/order.h"
 #include "base/sets.h"
 #include "contact/crossings.h"
+#include "mesh/nearest.h"
 #include "recovery/inside.h"
 #include "scene/motion.h"
-#include "script/seams.h"
 
 #include <string.h>
 
 /* ---- Cloth ---- */
 
-/* `at` is where the first belongs: at the second, or on one of its edges. */
-static void join_if_together(const cs_snapshot *shot, const cs_surface *surface, int *sets, int a, int b,
-                             cs_vec3 at) {
-    const double reach =
-        cs_cloth_at(surface, a)->def->material.thickness + cs_cloth_at(surface, b)->def->material.thickness;
-    if (cs_distance(shot->positions[a], at) <= cs_max(reach, 2e-4)) {
-        cs_sets_join(sets, a, b);
-    }
+/* m: two thicknesses. */
+static double reach_between(const cs_surface *surface, int a, int b) {
+    return cs_max(cs_cloth_at(surface, a)->def->material.thickness +
+                      cs_cloth_at(surface, b)->def->material.thickness,
+                  2e-4);
 }
 
 static void join_families(const cs_snapshot *shot, const cs_surface *surface, int *sets, cs_buckets families,
                           int a, int b) {
     for (int i = families.start[a]; i < families.start[a + 1]; i++) {
         for (int j = a == b ? i + 1 : families.start[b]; j < families.start[b + 1]; j++) {
-            join_if_together(shot, surface, sets, families.items[i], families.items[j],
-                             shot->positions[families.items[j]]);
+            const int first = families.items[i], second = families.items[j];
+            if (cs_distance(shot->positions[first], shot->positions[second]) <=
+                reach_between(surface, first, second)) {
+                cs_sets_join(sets, first, second);
+            }
         }
     }
 }
@@ -56,13 +56,6 @@ static const float *label_nodes(cs_arena *scratch, const cs_snapshot *shot, cons
         join_families(shot, surface, sets, families, seams->pairs.items[i].nodes[0],
                       seams->pairs.items[i].nodes[1]);
     }
-    for (int i = 0; i < seams->stitches.count; i++) {
-        const int *corners = seams->stitches.items[i].corners;
-        if (cs_pair_of_stitch(seams, i)->along > 0 && !cs_pair_of_stitch(seams, i)->is_between) {
-            join_if_together(shot, surface, sets, surface->corner_nodes[corners[0]],
-                             surface->corner_nodes[corners[1]], cs_stitch_goal(surface, i));
-        }
-    }
     memcpy(labels, surface->solver->nodes.collision_group,
            (size_t)slots * sizeof *labels); /* for the colliders */
     for (int n = 0; n < count; n++) {
@@ -71,6 +64,70 @@ static const float *label_nodes(cs_arena *scratch, const cs_snapshot *shot, cons
         }
     }
     return labels;
+}
+
+/* Between chains, a sewn vertex lies on an edge of the other side, and so touches whatever has that edge.
+ * This goes by the distance alone, and not by what the solver holds there. */
+typedef struct {
+    const cs_snapshot *shot;
+    const cs_surface *surface;
+    const float *labels;
+    bool *is_sewn; /* by input node */
+} chain_judge;
+
+static bool is_sewn(const chain_judge *j, int node) {
+    return j->is_sewn[j->surface->node_of[j->surface->source[node]]];
+}
+
+static bool lies_on_edge(const chain_judge *j, int node, int from, int to) {
+    const cs_vec3 *at = j->shot->positions;
+    return is_sewn(j, node) && is_sewn(j, from) && is_sewn(j, to) &&
+           cs_length(cs_nearest_edge_edge((const cs_vec3[]){at[node], at[node], at[from], at[to]}).apart) <=
+               reach_between(j->surface, node, from);
+}
+
+static bool edge_touches(const chain_judge *j, const int ends[2], const int face[3]) {
+    const int *slot_of = j->surface->slot_of;
+    bool touches = false;
+    for (int k = 0; k < 6 && !touches; k++) {
+        touches = j->labels[slot_of[ends[k / 3]]] == j->labels[slot_of[face[k % 3]]] ||
+                  lies_on_edge(j, ends[k / 3], face[k % 3], face[(k + 1) % 3]) ||
+                  lies_on_edge(j, face[k % 3], ends[0], ends[1]);
+    }
+    return touches;
+}
+
+static bool crosses_beyond_seam(const chain_judge *j, cs_crossing crossing) {
+    const cs_vec3 *at = j->shot->positions;
+    bool crosses = false;
+    for (int k = 0; k < 6 && !crosses; k++) {
+        const int *own = cs_triangle_nodes(j->surface, crossing.facets[k / 3]),
+                  *face = cs_triangle_nodes(j->surface, crossing.facets[1 - k / 3]);
+        const int ends[2] = {own[k % 3], own[(k + 1) % 3]};
+        crosses = cs_edge_pierces(at[ends[0]], at[ends[1]],
+                                  (const cs_vec3[]){at[face[0]], at[face[1]], at[face[2]]}, CS_TOUCHING) &&
+                  !edge_touches(j, ends, face);
+    }
+    return crosses;
+}
+
+static void drop_touches_at_chains(cs_arena *scratch, cs_snapshot *shot, const cs_surface *surface,
+                                   const float *labels) {
+    const cs_seams *seams = &surface->model->seams;
+    const chain_judge judge = {shot, surface, labels, cs_new(scratch, bool, surface->input_count)};
+    if (!judge.is_sewn) {
+        return;
+    }
+    for (const cs_sewn_pair *pair = seams->pairs.items; pair < seams->pairs.items + seams->pairs.count;
+         pair++) {
+        judge.is_sewn[pair->nodes[0]] = judge.is_sewn[pair->nodes[1]] = true;
+    }
+    int kept = 0;
+    for (int i = 0; i < shot->crossings.count; i++) {
+        const cs_crossing crossing = shot->crossings.items[kept] = shot->crossings.items[i];
+        kept += crossing.facets[1] >= surface->triangle_count || crosses_beyond_seam(&judge, crossing);
+    }
+    shot->crossings.count = kept;
 }
 
 static bool has_mesh_colliders(const cs_description *scene) {
@@ -92,8 +149,14 @@ static bool find_crossings(cs_arena *scratch, cs_snapshot *shot, const cs_surfac
         return true;
     }
     const float *labels = label_nodes(scratch, shot, surface);
-    return labels && cs_find_crossings(contact, labels, CS_WITH_CLOTH | (has_meshes ? CS_WITH_COLLIDERS : 0),
-                                       &shot->crossings);
+    const unsigned sought = CS_WITH_CLOTH | CS_WITH_RIDERS | (has_meshes ? CS_WITH_COLLIDERS : 0);
+    if (!labels || !cs_find_crossings(contact, labels, sought, &shot->crossings)) {
+        return false;
+    }
+    if (surface->model->seams.has_riders) {
+        drop_touches_at_chains(scratch, shot, surface, labels);
+    }
+    return true;
 }
 
 /* ---- Colliders ---- */

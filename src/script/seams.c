@@ -53,8 +53,22 @@ static double left_at(const cs_seams *seams, const cs_sewn_pair *pair, double ti
     return 1 - share * share * (3 - 2 * share);
 }
 
-/* m: how far apart contact keeps the two sides. */
-static double thickness_between(const cs_surface *surface, const int nodes[2]) {
+/* The unit vector from a line into the triangle of a corner. */
+static cs_vec3 into_triangle(const cs_surface *surface, int corner, cs_vec3 point, cs_vec3 along) {
+    cs_vec3 sum = {0, 0, 0};
+    for (int k = 0; k < 3; k++) {
+        sum = cs_add(sum, cs_sub(cs_position_of(surface, cs_triangle_nodes(surface, corner / 3)[k]), point));
+    }
+    return cs_normalize(cs_reject(sum, along));
+}
+
+cs_vec3 cs_way_off_edge(const cs_surface *surface, const int corners[2], cs_vec3 point, int towards) {
+    const cs_vec3 along = cs_normalize(cs_sub(cs_position_of(surface, towards), point));
+    return cs_normalize(cs_sub(into_triangle(surface, corners[0], point, along),
+                               into_triangle(surface, corners[1], point, along)));
+}
+
+double cs_thickness_across(const cs_surface *surface, const int nodes[2]) {
     return cs_max((cs_cloth_at(surface, nodes[0])->def->material.thickness +
                    cs_cloth_at(surface, nodes[1])->def->material.thickness) /
                       2,
@@ -86,24 +100,42 @@ static bool can_join_twins(const cs_sewing *sewing, const cs_surface *surface, c
     return true;
 }
 
+/* m: how much pins will widen the gap in this tick, if they hold every node of the stitch. */
+static double widening_by_pins(const cs_surface *surface, int stitch, const int nodes[2], cs_vec3 apart) {
+    const cs_solver *solver = surface->solver;
+    const double along = cs_pair_of_stitch(&surface->model->seams, stitch)->along,
+                 weights[3] = {1, along - 1, -along};
+    cs_vec3 later = apart;
+    for (int k = 0; k < (along > 0 ? 3 : 2); k++) {
+        const int node = k < 2 ? nodes[k] : node_towards(surface, stitch);
+        if (!surface->condition[node].is_fixed) {
+            return 0;
+        }
+        later = cs_add_scaled(later, cs_record_vector(solver->nodes.step[surface->slot_of[node]]),
+                              weights[k] * solver->tick.substeps);
+    }
+    return cs_max(cs_length(later) - cs_length(apart), 0);
+}
+
 /* Contact keeps the two sides a thickness apart, so a stitch closes from a little further, if nothing is in
- * between. Gathers fold over on their way, so there it allows for more: up to the two thicknesses within
+ * between. Gathers fold over on their way, so there it allows for more: nearly the two thicknesses within
  * which sewn vertices count as one. It opens again only if two pins pull it apart. */
 static void advance_stage(cs_sewing *sewing, const cs_surface *surface, const cs_contact *contact, int stitch,
                           const int nodes[2], double longest) {
     cs_stitch_state *state = &sewing->stitches[stitch];
     const cs_vec3 goal = cs_stitch_goal(surface, stitch),
                   apart = cs_sub(cs_position_of(surface, nodes[0]), goal);
-    const double thickness =
-                     (joins_chains(surface->model, stitch) ? 1.6 : 1) * thickness_between(surface, nodes),
-                 gap = cs_length(apart);
-    if (gap > 1.75 * thickness) {
+    const bool are_chains = joins_chains(surface->model, stitch);
+    const double thickness = cs_thickness_across(surface, nodes), gap = cs_length(apart),
+                 widening = widening_by_pins(surface, stitch, nodes, apart),
+                 closes = (are_chains ? 1.8 : 1.25) * thickness, opens = (are_chains ? 2 : 1.75) * thickness;
+    if (gap + widening > opens) {
         state->stage = CS_STITCH_OPEN;
         state->side = 0;
-    } else if (state->stage == CS_STITCH_OPEN && cs_max(gap, longest) < 1.25 * thickness &&
+    } else if (state->stage == CS_STITCH_OPEN && cs_max(gap, longest) < closes && widening < CS_HAIR &&
                !cs_is_anything_between(contact, surface->slot_of[nodes[0]], surface->slot_of[nodes[1]],
                                        goal) &&
-               can_join_twins(sewing, surface, contact, stitch, nodes[0], 1.25 * thickness)) {
+               can_join_twins(sewing, surface, contact, stitch, nodes[0], closes)) {
         state->stage = CS_STITCH_CLOSED;
         state->slack = (float)gap;
     }
@@ -113,14 +145,13 @@ static void advance_stage(cs_sewing *sewing, const cs_surface *surface, const cs
 }
 
 /* With w the weights of its nodes in its span, and m their masses, its mobility is the sum of w^2 / m [1/kg],
- * and each node takes w / m over that. `thread` has its `most` in kg m. */
-static void add_thread(const cs_surface *surface, cs_solver *solver, int stitch, const int nodes[2],
-                       cs_stitch thread) {
-    const double along = cs_pair_of_stitch(&surface->model->seams, stitch)->along,
-                 weights[3] = {1, 1 - along, along};
+ * and each node takes w / m over that. */
+void cs_add_thread(const cs_surface *surface, cs_solver *solver, const int nodes[3], double along,
+                   cs_stitch thread) {
+    const double weights[3] = {1, 1 - along, along};
     double mobility = 0;
     for (int k = 0; k < 3; k++) {
-        thread.slots[k] = surface->slot_of[k < 2 ? nodes[k] : node_towards(surface, stitch)];
+        thread.slots[k] = surface->slot_of[nodes[k]];
         mobility += weights[k] * weights[k] * solver->nodes.offset[thread.slots[k]].w;
     }
     if (mobility == 0 || !cs_reserve(surface->arena, solver->stitches, solver->stitch_count + 1)) {
@@ -132,6 +163,12 @@ static void add_thread(const cs_surface *surface, cs_solver *solver, int stitch,
     thread.along = (float)along;
     thread.most = (float)cs_min(thread.most * mobility, CS_FARTHEST);
     solver->stitches[solver->stitch_count++] = thread;
+}
+
+static void add_thread(const cs_surface *surface, cs_solver *solver, int stitch, const int nodes[2],
+                       cs_stitch thread) {
+    cs_add_thread(surface, solver, (const int[]){nodes[0], nodes[1], node_towards(surface, stitch)},
+                  cs_pair_of_stitch(&surface->model->seams, stitch)->along, thread);
 }
 
 /* N. The twins of a split share the pull by their masses. The whole of it would stretch a torn scrap to

@@ -24,6 +24,18 @@ bool cs_pair_is_closed(const cs_sewing *sewing, const cs_surface *surface, int p
 /* Where the stitch draws its first node to. */
 cs_vec3 cs_stitch_goal(const cs_surface *surface, int stitch);
 
+/* m: how far apart contact keeps the two sides. */
+double cs_thickness_across(const cs_surface *surface, const int nodes[2]);
+
+/* The unit vector that takes the first corner's node off an edge of the second's triangle: towards its own
+ * triangle, and away from the other. The edge runs through `point` to the node `towards`. */
+cs_vec3 cs_way_off_edge(const cs_surface *surface, const int corners[2], cs_vec3 point, int towards);
+
+/* Gives the solver a thread from the first node to the point that is `along` the way from the second to the
+ * third. Its `most` is in kg m. */
+void cs_add_thread(const cs_surface *surface, cs_solver *solver, const int nodes[3], double along,
+                   cs_stitch thread);
+
 /* Takes each stitch to its next stage, and gives the solver those that are still being drawn in, for the tick
  * from now to `end`. Warns of a seam that cannot close. */
 void cs_seams_aim(cs_sewing *sewing, const cs_surface *surface, cs_solver *solver, const cs_contact *contact,

@@ -4,6 +4,7 @@
 #include "contact/ignored_intersections.h"
 #include "fracture/kerf.h"
 #include "fracture/separation.h"
+#include "script/chords.h"
 #include "script/riders.h"
 #include "script/seams.h"
 
@@ -12,7 +13,7 @@
 
 /* Only the entries of this tick's members are valid. */
 struct cs_weld_scratch {
-    bool is_listed, is_grouped;
+    bool is_listed;
     int size, root;  /* of a set, at its leader. The root is a fixed node, if the set has one. */
     double mass;     /* kg, at a set's leader: of the nodes that have been welded so far */
     int group;       /* the collision group that it has had so far, which is named after a member */
@@ -28,7 +29,6 @@ typedef struct {
     const cs_surface *surface;
     cs_solver *solver;
     cs_contact *contact;
-    cs_indices *stuck; /* pairs of nodes at one point, which there was no room to part */
 } welder;
 
 static bool holds(const welder *w, int stitch, int nodes[2]) {
@@ -71,15 +71,13 @@ static void join_twin_riders(const welder *w, int stitch, int node) {
     }
 }
 
-/* Each node of a rail shares its collision group with the nearest rider, as if they were sewn pair by pair.
- */
-static void join_stitches(const welder *w, bool with_nearest_riders) {
+static void join_stitches(const welder *w) {
     for (int i = 0, nodes[2]; i < stitch_count(w); i++) {
         const cs_sewn_pair *pair = cs_pair_of_stitch(&w->surface->model->seams, i);
         if (!holds(w, i, nodes)) {
             continue;
         }
-        if (pair->along == 0 || (with_nearest_riders && !pair->is_between)) {
+        if (pair->along == 0) {
             cs_sets_join(w->sets, nodes[0], nodes[1]);
         } else {
             join_twin_riders(w, i, nodes[0]);
@@ -142,6 +140,7 @@ static void add_riders(const welder *w, cs_sewing *sewing, const cs_clock *clock
     cs_solver *solver = w->solver;
     const int welds = solver->stitch_count - first_weld;
     cs_seams_hold_riders(sewing, w->surface, solver, clock);
+    cs_chords_hold(sewing, w->surface, solver);
     for (int i = 0; i < welds && cs_reserve(solver->arena, solver->stitches, solver->stitch_count + 1); i++) {
         solver->stitches[solver->stitch_count++] = solver->stitches[first_weld + i];
     }
@@ -164,6 +163,7 @@ static void link_welded_slots(const welder *w) {
 
 /* ---- Collision groups ---- */
 
+/* Twins that parted while their pin was soft are not one point until it has brought them together again. */
 static void join_fixed_twins(const welder *w) {
     const cs_surface *surface = w->surface;
     for (int i = 0; i < w->members.count; i++) {
@@ -171,7 +171,9 @@ static void join_fixed_twins(const welder *w) {
         for (int twin = node; twin >= surface->input_count && is_fixed(w, node);) {
             twin = surface->node_of[surface->parent[twin]];
             if (w->at[twin].is_listed && is_fixed(w, twin) &&
-                surface->condition[twin].pin == surface->condition[node].pin) {
+                surface->condition[twin].pin == surface->condition[node].pin &&
+                cs_distance(cs_position_of(surface, node), cs_position_of(surface, twin)) <
+                    cs_thickness_across(surface, (const int[]){node, twin})) {
                 cs_sets_join(w->sets, node, twin);
             }
         }
@@ -209,17 +211,6 @@ static int compare_grouped(const void *first, const void *second) {
     return a->group != b->group ? a->group - b->group : a->node - b->node;
 }
 
-static void note_stuck(const welder *w, cs_indices moving, cs_indices rest) {
-    for (int i = 0; i < moving.count * rest.count; i++) {
-        const int a = moving.items[i / rest.count], b = rest.items[i % rest.count];
-        if (set_of(w, a) == set_of(w, b) &&
-            cs_distance(cs_position_of(w->surface, a), cs_position_of(w->surface, b)) < 4 * CS_HAIR) {
-            cs_append(w->surface->arena, *w->stuck, a);
-            cs_append(w->surface->arena, *w->stuck, b);
-        }
-    }
-}
-
 /* Takes one new set after another out of an old group, and leaves a fixed one until last. A set that cannot
  * be taken out yet stays in the group, welded to it, and is tried again in the next tick. */
 static void break_up(const welder *w, cs_indices staying, int *room) {
@@ -244,7 +235,6 @@ static void break_up(const welder *w, cs_indices staying, int *room) {
             i = -1;
         } else {
             cs_sets_join(w->sets, leaving, last);
-            note_stuck(w, moving, rest);
         }
     }
 }
@@ -295,9 +285,7 @@ static bool name_groups(const welder *w) {
 }
 
 static void mark_sewn_slots(const welder *w) {
-    for (int i = 0; i < w->members.count; i++) {
-        w->contact->is_sewn[w->surface->slot_of[w->members.items[i]]] = false;
-    }
+    memset(w->contact->is_sewn, 0, (size_t)w->solver->block_count * CS_BATCH * sizeof *w->contact->is_sewn);
     for (int i = 0, nodes[2]; i < stitch_count(w); i++) {
         for (int side = 0; side < 2 && holds(w, i, nodes); side++) {
             w->contact->is_sewn[w->surface->slot_of[nodes[side]]] = true;
@@ -317,35 +305,12 @@ static void regroup(const welder *w) {
     }
 }
 
-static void note_grouped(const welder *w) {
-    for (int i = 0; i < w->members.count; i++) {
-        const int node = w->members.items[i];
-        if (set_of(w, node) != &w->at[node]) {
-            w->at[node].is_grouped = set_of(w, node)->is_grouped = true;
-        }
-    }
-}
-
-/* A rider may share the collision group of an end of its edge, but is not at one point with it. */
-static void part_riders_from_sets(const welder *w) {
-    for (int i = 0; i < w->members.count; i++) {
-        w->sets[w->members.items[i]] = w->members.items[i];
-    }
-    join_stitches(w, false);
-    if (w->contact->facets.count > 0) {
-        join_fixed_twins(w);
-    }
-    for (int i = 0; i + 1 < w->stuck->count; i += 2) {
-        cs_sets_join(w->sets, w->stuck->items[i], w->stuck->items[i + 1]);
-    }
-}
-
 static void keep_shared_members(welder *w) {
     int kept = 0;
     for (int i = 0; i < w->members.count; i++) {
         const int node = w->members.items[kept] = w->members.items[i];
         w->at[node].is_listed = false;
-        kept += w->at[node].is_grouped || set_of(w, node)->size > 1;
+        kept += set_of(w, node)->size > 1;
     }
     w->members.count = kept;
 }
@@ -362,18 +327,15 @@ void cs_welds_update(cs_welds *welds, cs_sewing *sewing, const cs_surface *surfa
         (has_seams && !cs_reserve(arena, contact->is_sewn, slots))) {
         return;
     }
-    welder w = {welds->members, welds->scratch, welds->sets, sewing, surface, solver, contact, &welds->stuck};
+    welder w = {welds->members, welds->scratch, welds->sets, sewing, surface, solver, contact};
     const int first_weld = solver->stitch_count;
-    welds->stuck.count = 0;
     list_members(&w);
-    join_stitches(&w, true);
+    join_stitches(&w);
     if (contact->facets.count > 0) {
         regroup(&w);
     }
-    note_grouped(&w);
     if (has_riders) {
         cs_riders_update(sewing, surface, solver, contact);
-        part_riders_from_sets(&w);
     }
     measure_sets(&w);
     add_welds(&w, clock->h);

@@ -38,6 +38,7 @@ enum { TICKS_BETWEEN_REBASES = 20 };
 static void tune_if_needed(cs_state *s) {
     if (s->clock.needs_tuning) {
         cs_tune_constants(&s->surface, &s->solver, &s->contact, &s->clock, &s->warnings);
+        s->sewing.changes = -1; /* the seams' hinges must follow cloth that shrinks */
     }
 }
 

@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
     cs_stitch_state *stitches; /* in the model's order */
+    bool *is_on_chord;         /* the same: contact knows that the node lies on it */
     cs_hinge_state *hinges;    /* the same */
     cs_seal *seals;            /* the same */
     int64_t changes;           /* the surface's, when the hinges last followed it */
@@ -48,7 +49,6 @@ typedef struct {
 typedef struct {
     cs_indices members;              /* nodes that share a collision group; one may be listed twice */
     struct cs_weld_scratch *scratch; /* by node */
-    cs_indices stuck;                /* scratch */
     int *sets;                       /* scratch, by node */
 } cs_welds;
 

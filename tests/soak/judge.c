@@ -18,10 +18,12 @@ static bool is_sewn_at(const soak_scene *scene, const cs_frame *frame, int side,
     return frame->source[vertex] == frame->cloths[side].first_vertex + scene->sewn[side][place];
 }
 
-static bool is_on_side(const soak_scene *scene, const cs_frame *frame, int side, int vertex) {
+static bool is_on_chain(const soak_scene *scene, const cs_frame *frame, int vertex) {
     bool found = false;
-    for (int i = 0; i < scene->sewn_counts[side]; i++) {
-        found = found || is_sewn_at(scene, frame, side, i, vertex);
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < scene->sewn_counts[side]; i++) {
+            found = found || is_sewn_at(scene, frame, side, i, vertex);
+        }
     }
     return found;
 }
@@ -34,33 +36,21 @@ static bool are_sewn(const soak_scene *scene, const cs_frame *frame, int a, int 
     return found;
 }
 
-/* A vertex of a chain that lies on an edge of the other chain counts as the nearer end of that edge, and in
- * the middle as both. */
-static void label_chain(const soak_scene *scene, const cs_frame *frame, int side, int *labels) {
-    for (int c = 0; c < 3 * frame->triangle_count; c++) {
-        const int from = frame->triangles[c], to = frame->triangles[c - c % 3 + (c + 1) % 3];
-        const cs_vec3 edge = cs_sub(vertex_at(frame, to), vertex_at(frame, from));
-        const bool is_sewn =
-            is_on_side(scene, frame, 1 - side, from) && is_on_side(scene, frame, 1 - side, to);
-        for (int v = 0; is_sewn && v < frame->vertex_count; v++) {
-            const cs_vec3 way = cs_sub(vertex_at(frame, v), vertex_at(frame, from));
-            const double along = cs_clamp(cs_dot(way, edge) / cs_dot(edge, edge), 0, 1);
-            if (cs_distance(way, cs_scale(edge, along)) < 2 * scene->thickness &&
-                is_on_side(scene, frame, side, v)) {
-                cs_sets_join(labels, v, along < 0.49 ? from : to);
-                cs_sets_join(labels, v, along < 0.51 ? from : to);
-            }
-        }
-    }
+/* A vertex of a chain that lies on an edge of either chain touches whatever has that edge. */
+static bool lies_on_chain(const soak_scene *scene, const cs_frame *frame, int vertex, int from, int to) {
+    const cs_vec3 edge = cs_sub(vertex_at(frame, to), vertex_at(frame, from)),
+                  way = cs_sub(vertex_at(frame, vertex), vertex_at(frame, from));
+    const double along = cs_clamp(cs_dot(way, edge) / cs_dot(edge, edge), 0, 1);
+    return scene->sewn_counts[0] != scene->sewn_counts[1] &&
+           cs_distance(way, cs_scale(edge, along)) < 2 * scene->thickness &&
+           is_on_chain(scene, frame, vertex) && is_on_chain(scene, frame, from) &&
+           is_on_chain(scene, frame, to);
 }
 
 /* As in the `crossings` column, twins and sewn vertices count as one while they are within two thicknesses.
  */
 static void label_vertices(const soak_scene *scene, const cs_frame *frame, int *labels) {
     cs_sets_reset(labels, frame->vertex_count);
-    for (int side = 0; side < 2 && scene->sewn_counts[0] != scene->sewn_counts[1]; side++) {
-        label_chain(scene, frame, side, labels);
-    }
     for (int a = 0; a < frame->vertex_count; a++) {
         for (int b = 0; b < frame->vertex_count; b++) {
             if (cs_distance(vertex_at(frame, a), vertex_at(frame, b)) < 2 * scene->thickness &&
@@ -86,7 +76,8 @@ static bool edge_pierces(cs_vec3 from, cs_vec3 to, const cs_vec3 face[3]) {
     return u > 0 && v > 0 && u + v < 1;
 }
 
-static bool triangles_cross(const cs_frame *frame, int *labels, const int *a, const int *b) {
+static bool triangles_cross(const soak_scene *scene, const cs_frame *frame, int *labels, const int *a,
+                            const int *b) {
     cs_vec3 corners[2][3];
     for (int k = 0; k < 9; k++) {
         if (cs_sets_leader(labels, a[k / 3]) == cs_sets_leader(labels, b[k % 3])) {
@@ -97,7 +88,12 @@ static bool triangles_cross(const cs_frame *frame, int *labels, const int *a, co
     }
     bool cross = false;
     for (int k = 0; k < 6 && !cross; k++) {
+        const int *own = k < 3 ? a : b, *face = k < 3 ? b : a, ends[2] = {own[k % 3], own[(k + 1) % 3]};
         cross = edge_pierces(corners[k / 3][k % 3], corners[k / 3][(k + 1) % 3], corners[1 - k / 3]);
+        for (int i = 0; i < 6 && cross; i++) {
+            cross = !lies_on_chain(scene, frame, ends[i / 3], face[i % 3], face[(i + 1) % 3]) &&
+                    !lies_on_chain(scene, frame, face[i % 3], ends[0], ends[1]);
+        }
     }
     return cross;
 }
@@ -117,7 +113,8 @@ static cs_status check_crossings(cs_arena *scratch, const soak_scene *scene, con
         }
         for (int other = 0; other < t; other++) {
             if (cs_boxes_meet(boxes[t], boxes[other]) &&
-                triangles_cross(frame, labels, &frame->triangles[3 * t], &frame->triangles[3 * other])) {
+                triangles_cross(scene, frame, labels, &frame->triangles[3 * t],
+                                &frame->triangles[3 * other])) {
                 return cs_refuse(error, "crossing: triangles %d and %d", frame->face[other], frame->face[t]);
             }
         }
