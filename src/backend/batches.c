@@ -1,9 +1,10 @@
-/* Elements that can form runs do; the rest are packed for gathering.
+/* Elements that can form runs do. Triangles then form strips, and the rest are packed for gathering.
  *
  * Forces only add, so their order is free. Sticks move their ends at once, so no two in a batch may share a
  * node, and they go colour by colour: swept in the order of their vertices, one pass a substep explodes. */
 #include "backend/batches.h"
 
+#include "backend/strips.h"
 #include "base/order.h"
 
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct {
     int members[CS_BATCH];
     int filled; /* lanes, of a batch that is gathered */
     bool is_run;
+    const cs_strip_batch *strips; /* NULL unless its lanes are in some */
     int seed;      /* a run's lowest element */
     int next_open; /* this batch if it has room, or else a later one to try */
 } draft;
@@ -187,7 +189,7 @@ static bool append_draft(cs_batcher *b, draft added) {
     if (!cs_reserve(b->scratch, b->drafts, b->draft_count + 1)) {
         return false;
     }
-    added.next_open = b->draft_count + added.is_run;
+    added.next_open = b->draft_count + (added.is_run || added.strips);
     for (int l = 0; l < CS_BATCH; l++) {
         block_later_batches(b, added.members[l], b->draft_count);
     }
@@ -251,6 +253,23 @@ static int compare_elements(const void *a, const void *b) {
     return *(const int *)a - *(const int *)b;
 }
 
+/* A wall's force depends on its winding, and a seam's hinge is edited by its own corners. */
+static bool draft_strips(cs_arena *scratch, cs_batcher *b, int stage) {
+    if (cs_is_link(b->kind) || b->kind == CS_WALL || stage == CS_SEAM_STAGE) {
+        return true;
+    }
+    cs_strip_batches found = {0};
+    bool drafted = cs_find_strips(scratch, b->kind, b->slots, b->loose, &b->loose_count, &found);
+    for (int i = 0; drafted && i < found.count; i++) {
+        draft made = {.filled = CS_BATCH, .strips = &found.items[i]};
+        for (int l = 0; l < CS_BATCH; l++) {
+            made.members[l] = found.items[i].lanes[l].element;
+        }
+        drafted = append_draft(b, made);
+    }
+    return drafted;
+}
+
 /* Units are the runs, then the loose elements. */
 static bool draft_unit(cs_batcher *b, int unit) {
     return unit < b->run_count ? append_draft(b, b->runs[unit])
@@ -289,14 +308,23 @@ static bool draft_in_order(cs_arena *scratch, cs_batcher *b) {
 
 /* ---- Memory ---- */
 
+/* But for its patch, stage and index. */
+static cs_element_place pose_of(const draft *batch, int l) {
+    return batch->strips ? batch->strips->lanes[l].pose : (cs_element_place){0};
+}
+
 /* A gathered batch's empty lanes repeat its first element's slots, to which they add zero. */
 static void write_batch(const cs_batcher *b, const draft *batch, int *runs, int (*slots)[CS_BATCH]) {
     for (int c = 0; c < b->corners; c++) {
         runs[c] = batch->is_run ? run_start(b, batch->seed, c) : -1;
         for (int l = 0; l < CS_BATCH; l++) {
-            slots[c][l] = batch->is_run ? runs[c] + cs_run_position(l)
-                                        : slots_of(b, batch->members[l < batch->filled ? l : 0])[c];
+            slots[cs_placed_corner(pose_of(batch, l), c)][l] =
+                batch->is_run ? runs[c] + cs_run_position(l)
+                              : slots_of(b, batch->members[l < batch->filled ? l : 0])[c];
         }
+    }
+    if (batch->strips && batch->strips->continues) {
+        runs[0] = CS_CONTINUES;
     }
 }
 
@@ -339,8 +367,11 @@ static bool write_group(const cs_batcher *b, int patch, int stage) {
         write_batch(b, &b->drafts[i], group->runs + i * corners, group->slots + i * corners);
         for (int l = 0; l < CS_BATCH; l++) {
             if (b->drafts[i].members[l] != EMPTY) {
-                solver->places[b->kind][b->drafts[i].members[l]] = (cs_element_place){
-                    patch, (unsigned)stage & 3U, (unsigned)(i * CS_BATCH + l) & 0x3FFFFFFFU};
+                cs_element_place place = pose_of(&b->drafts[i], l);
+                place.patch = patch;
+                place.stage = (unsigned)stage & 3U;
+                place.index = CS_PLACE_INDEX(i * CS_BATCH + l);
+                solver->places[b->kind][b->drafts[i].members[l]] = place;
             }
         }
     }
@@ -361,7 +392,7 @@ bool cs_batcher_fill(cs_batcher *b, int patch, int stage, const int *members, in
     }
     cs_arena scratch = {0};
     const bool filled = find_runs(&scratch, b, &b->solver->patches[patch], members, count) &&
-                        draft_in_order(&scratch, b) && write_group(b, patch, stage);
+                        draft_strips(&scratch, b, stage) && draft_in_order(&scratch, b) && write_group(b, patch, stage);
     cs_arena_release(&scratch);
     return filled;
 }

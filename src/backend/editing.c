@@ -40,6 +40,13 @@ static void keep_anchored_spans(const cs_record *anchors, const cs_group *group,
     }
 }
 
+/* Before a batch. */
+static void break_strips(const cs_group *group, cs_element_kind kind, int batch) {
+    if (cs_batch_continues(group, kind, batch)) {
+        group->runs[batch * cs_corner_count(kind)] = -1;
+    }
+}
+
 void cs_element_set_slot(cs_solver *solver, cs_element_kind kind, int element, int corner, int slot) {
     cs_solver_edit(solver);
     const cs_element_place place = solver->places[kind][element];
@@ -47,12 +54,15 @@ void cs_element_set_slot(cs_solver *solver, cs_element_kind kind, int element, i
         return;
     }
     const cs_group *group = group_of(solver, kind, place);
-    const int row = (int)place.index / CS_BATCH * cs_corner_count(kind) + corner;
+    const int batch = (int)place.index / CS_BATCH,
+              row = batch * cs_corner_count(kind) + cs_placed_corner(place, corner);
     if (group->slots[row][place.index % CS_BATCH] != slot) {
         group->slots[row][place.index % CS_BATCH] = slot;
         group->runs[row] = -1;
+        break_strips(group, kind, batch);
+        break_strips(group, kind, batch + 1);
         if (kind == CS_STICK) {
-            keep_anchored_spans(solver->nodes.anchor, group, (int)place.index / CS_BATCH);
+            keep_anchored_spans(solver->nodes.anchor, group, batch);
             solver->patches[place.patch].stick_plan.is_current = false;
         }
     }
@@ -121,7 +131,7 @@ bool cs_element_copy_link(cs_solver *solver, cs_element_kind kind, int original,
     }
     back = cs_max_int(back, 0);
     place.index =
-        (unsigned)((group->batch_count - back) * CS_BATCH - group->spare_lanes[back]--) & 0x3FFFFFFFU;
+        CS_PLACE_INDEX((group->batch_count - back) * CS_BATCH - group->spare_lanes[back]--);
     solver->places[kind][copy] = place;
     int from, to;
     cs_row *source = cs_element_batch(solver, kind, original, &from),
@@ -144,7 +154,7 @@ bool cs_element_add(cs_solver *solver, cs_element_kind kind, int element, const 
         return false;
     }
     solver->places[kind][element] = (cs_element_place){
-        patch, 0, (unsigned)(group->batch_count * CS_BATCH - group->spare_lanes[0]--) & 0x3FFFFFFFU};
+        patch, .index = CS_PLACE_INDEX(group->batch_count * CS_BATCH - group->spare_lanes[0]--)};
     for (int corner = 0; corner < cs_corner_count(kind); corner++) {
         cs_element_set_slot(solver, kind, element, corner, slots[corner]);
     }

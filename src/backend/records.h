@@ -176,6 +176,23 @@ static inline int cs_run_position(int lane_index) {
     return lane_index % 4 * 4 + lane_index / 4;
 }
 
+/* Triangles can also lie in strips, one to a lane, which go on from batch to batch. A batch that continues
+ * the one before it has this in the place of its first corner's run. Its corners 0 and 1 are that batch's 1
+ * and 2, so only one corner is gathered. Forces are handed on in the same way, and a node gets their sum
+ * when it leaves the strip. */
+enum { CS_CONTINUES = -2 };
+
+/* The corner of the batch before that has the same nodes, or -1. A bending element has a wing before it in
+ * the strip, and one after it. */
+static inline int cs_earlier_corner(cs_element_kind kind, int corner) {
+    return corner < (kind == CS_BENDING ? 3 : 2) ? corner + 1 : corner == 5 ? 0 : -1;
+}
+
+/* Whether a continuing batch takes over this corner of the one before. */
+static inline bool cs_is_handed_on(cs_element_kind kind, int corner) {
+    return kind == CS_BENDING ? corner < 4 : corner > 0;
+}
+
 static inline bool cs_is_run_of_links(CS_GLOBAL const int *runs) {
     return runs[0] >= 0 && runs[1] >= 0;
 }

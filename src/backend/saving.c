@@ -32,9 +32,10 @@ static void archive_patch(cs_archive *a, cs_arena *arena, cs_patch *patch) {
 static void check_group(cs_archive *a, const cs_group *group, cs_element_kind kind, int slots) {
     const ptrdiff_t count = group->batch_count, rows = count * cs_corner_count(kind);
     if (cs_archive_holds(a, (const char *)group->batches, count * (ptrdiff_t)cs_batch_size(kind)) &&
-        cs_archive_cites(a, group->runs, rows, -1, slots - CS_BATCH + 1) &&
+        cs_archive_cites(a, group->runs, rows, CS_CONTINUES, slots - CS_BATCH + 1) &&
         cs_archive_cites(a, (const int *)group->slots, rows * CS_BATCH, 0, slots) &&
         cs_archive_holds(a, group->waves, cs_is_link(kind) ? count : 0)) {
+        cs_archive_expect(a, !cs_batch_continues(group, kind, 0));
         for (int batch = 0; kind == CS_STICK && batch < count && !a->failed; batch += group->waves[batch]) {
             cs_archive_within(a, group->waves[batch], 1,
                               cs_min_int(CS_LONGEST_WAVE, group->batch_count - batch) + 1);

@@ -48,12 +48,16 @@ enum { CS_OPEN_BATCHES = 4, CS_LONGEST_WAVE = 12 };
 typedef struct {
     int batch_count;
     uint8_t spare_lanes[CS_OPEN_BATCHES]; /* for added elements, in the last batch and those before it */
-    int *runs;                            /* [batch][corner]: a run's first slot, or -1 */
+    int *runs;                            /* [batch][corner]: a run's first slot, or -1 or CS_CONTINUES */
     int (*slots)[CS_BATCH];               /* [batch][corner][lane] */
     void *batches;
     uint8_t *waves; /* of links: from the first batch on, how many in a row share no node, and then the same
                        again */
 } cs_group;
+
+static inline bool cs_batch_continues(const cs_group *group, cs_element_kind kind, int batch) {
+    return batch < group->batch_count && group->runs[batch * cs_corner_count(kind)] == CS_CONTINUES;
+}
 
 /* A plan is a patch's inner sticks again, in a form that runs sooner. See stick_plan.c. */
 typedef struct {
@@ -114,10 +118,26 @@ typedef struct {
     int contacts;
 } cs_patch;
 
+/* To lie in a strip, a triangle may be turned or mirrored. The batch's corner 0 is then the triangle's corner
+ * `first`, and the others follow it forwards or backwards. */
 typedef struct {
     int patch;
-    unsigned stage : 2, index : 30; /* index is batch * CS_BATCH + lane */
+    unsigned stage : 2, first : 2, is_mirrored : 1;
+    unsigned index : 27; /* batch * CS_BATCH + lane */
 } cs_element_place;
+
+#define CS_PLACE_INDEX(index) ((unsigned)(index) & 0x7FFFFFFU)
+
+/* The batch's corner that has an element's own corner or wing. It also numbers the edge that faces it. */
+static inline int cs_placed_corner(cs_element_place place, int corner) {
+    const int ahead = (corner + 3 - (int)place.first) % 3;
+    return corner / 3 * 3 + (place.is_mirrored ? (3 - ahead) % 3 : ahead);
+}
+
+/* A mirrored triangle has the opposite normal, so its hinges' angles change sign. */
+static inline float cs_placed_angle(cs_element_place place, float angle) {
+    return place.is_mirrored ? -angle : angle;
+}
 
 /* ---- The solver, and its copy on a device ---- */
 

@@ -14,7 +14,10 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
         int l = 0;
         const cs_bending_batch *batch =
             can_crease(surface, c) ? cs_element_values(solver, CS_BENDING, c / 3, &l) : NULL;
-        angles[c] = batch ? batch->creased[c % 3][l] : 0;
+        if (batch) {
+            const cs_element_place place = solver->places[CS_BENDING][c / 3];
+            angles[c] = cs_placed_angle(place, batch->creased[cs_placed_corner(place, c % 3)][l]);
+        }
     }
     const bool is_read =
         angles && cs_store_items(store, "corner.crease", angles, count) && cs_is_reading(store);
@@ -23,7 +26,8 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
         cs_bending_batch *batch =
             can_crease(surface, c) ? cs_element_batch(solver, CS_BENDING, c / 3, &l) : NULL;
         if (batch && cs_store_expect(store, "corner.crease", fabsf(angles[c]) <= 2 * CS_PI)) {
-            batch->creased[c % 3][l] = angles[c];
+            const cs_element_place place = solver->places[CS_BENDING][c / 3];
+            batch->creased[cs_placed_corner(place, c % 3)][l] = cs_placed_angle(place, angles[c]);
         }
     }
 }

@@ -30,9 +30,12 @@ static void fill_membrane(const triangle_at_hand *t, double strength) {
         return;
     }
     cs_membrane_batch *batch = found; /* which a varied one starts with */
-    for (int i = 0; i < 2; i++) {
-        batch->warp[i][l] = (float)(rest.warp[i + 1] / shrink[CS_WARP]);
-        batch->weft[i][l] = (float)(rest.weft[i + 1] / shrink[CS_WEFT]);
+    for (int k = 0; k < 3; k++) {
+        const int edge = cs_placed_corner(t->solver->places[kind][t->index], k) - 1;
+        if (edge >= 0) {
+            batch->warp[edge][l] = (float)(rest.warp[k] / shrink[CS_WARP]);
+            batch->weft[edge][l] = (float)(rest.weft[k] / shrink[CS_WEFT]);
+        }
     }
     batch->area[l] = area;
     if (kind == CS_VARIED_MEMBRANE) {
@@ -48,8 +51,7 @@ static float angle_in_rest_shape(const cs_surface *surface, int corner, int wing
     const cs_vec3 origin = cs_rest_corner(surface, corner);
     const lane3 from = seen_from(origin, cs_rest_corner(surface, cs_next_corner(corner)));
     const lane3 to = seen_from(origin, cs_rest_corner(surface, cs_previous_corner(corner)));
-    return measure_hinge(from, to, seen_from(origin, cs_rest_corner(surface, wing)), lane3_cross(from, to))
-        .angle;
+    return hinge_angle(measure_hinge(from, to, seen_from(origin, cs_rest_corner(surface, wing)), lane3_cross(from, to)).slope);
 }
 
 static float rest_angle(const cs_surface *surface, const cs_cloth *cloth, int corner, int wing) {
@@ -60,16 +62,17 @@ static float rest_angle(const cs_surface *surface, const cs_cloth *cloth, int co
                            (float)cs_fold_between(cloth, ends));
 }
 
-static void write_bending(cs_bending_batch *batch, int l, const triangle_at_hand *t,
+static void write_bending(cs_bending_batch *batch, cs_element_place place, const triangle_at_hand *t,
                           const cs_bending_rest *rest, double strength) {
-    for (int i = 0; i < 3; i++) {
-        batch->own[i][l] = (float)(strength * rest->q[i][i]);
-        batch->coupled[i][l] = (float)(strength * rest->q[(i + 1) % 3][(i + 2) % 3]);
+    const int l = (int)place.index % CS_BATCH;
+    for (int k = 0; k < 3; k++) {
+        const int i = cs_placed_corner(place, k);
+        batch->own[i][l] = (float)(strength * rest->q[k][k]);
+        batch->coupled[i][l] = (float)(strength * rest->q[(k + 1) % 3][(k + 2) % 3]);
+        batch->crush[i][l] = cs_fabric_crush(rest->area[k], &t->material);
     }
-    for (int i = 0; i < 4; i++) {
-        batch->crush[i][l] = cs_fabric_crush(rest->area[i], &t->material);
-    }
-    cs_write_bending_law(batch, l, t->surface, t->index, &t->material, t->most);
+    batch->crush[3][l] = cs_fabric_crush(rest->area[3], &t->material);
+    cs_write_bending_law(batch, place, t->surface, t->index, &t->material, t->most);
 }
 
 static void fill_bending(const triangle_at_hand *t, double unburnt) {
@@ -85,9 +88,10 @@ static void fill_bending(const triangle_at_hand *t, double unburnt) {
         return;
     }
     const cs_bending_rest rest = cs_bending_rest_of(t->surface, t->index, t->material.bend);
-    write_bending(batch, l, t, &rest, strength);
-    for (int i = 0; i < 3; i++) {
-        batch->rest_angle[i][l] = rest_angle(t->surface, t->cloth, 3 * t->index + i, rest.wings[i]);
+    const cs_element_place place = t->solver->places[CS_BENDING][t->index];
+    write_bending(batch, place, t, &rest, strength);
+    for (int k = 0; k < 3; k++) {
+        batch->rest_angle[cs_placed_corner(place, k)][l] = cs_placed_angle(place, rest_angle(t->surface, t->cloth, 3 * t->index + k, rest.wings[k]));
     }
 }
 
@@ -129,7 +133,7 @@ void cs_fill_triangle(const cs_surface *surface, cs_solver *solver, const cs_clo
     for (int k = 0; k < 3; k++) {
         const float length = surface->edge_length[3 * triangle + k] *
                              (float)cs_shrink_of_edge(surface, 3 * triangle + k, &t.material);
-        face->over_length[k][l] = length > 0 ? 1 / length : 0;
+        face->over_length[cs_placed_corner(solver->places[CS_FACE][triangle], k)][l] = length > 0 ? 1 / length : 0;
     }
     if (cloth->def->pressure) {
         cs_wall_batch *wall = cs_element_batch(solver, CS_WALL, triangle, &l);
@@ -216,7 +220,7 @@ void cs_fill_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_
     const triangle_at_hand t = {surface, solver,   cloth,
                                 &most,   sewn / 3, cs_material_of_triangle(surface, sewn / 3)};
     const cs_bending_rest rest = cs_seam_hinge_rest_of(surface, hinge_index, t.material.bend);
-    write_bending(batch, l, &t, &rest, strength);
+    write_bending(batch, solver->places[CS_BENDING][element], &t, &rest, strength);
     for (int corner = cs_next_corner(sewn); corner != sewn; corner = cs_next_corner(corner)) {
         batch->rest_angle[corner % 3][l] = rest_angle(surface, cloth, corner, rest.wings[corner % 3]);
     }

@@ -14,16 +14,14 @@ CS_KERNEL lane lane_atan2(lane y, lane x) {
     const lane low =
         -0.3333314528f + s * (0.1999355085f + s * (-0.1420889944f + s * (0.1065626393f + s * high)));
     const lane octant = t + t * s * low;
-    const lane quadrant = lane_select(lane_less(run, rise), 0.5f * CS_HALF_TURN - octant, octant);
-    const lane half_plane = lane_select(lane_less(x, lane_of(0.0f)), CS_HALF_TURN - quadrant, quadrant);
-    return lane_select(lane_less(y, lane_of(0.0f)), -half_plane, half_plane);
+    const lane quadrant = lane_abs(lane_where(lane_less(run, rise), lane_of(0.5f * CS_HALF_TURN)) - octant);
+    return lane_with_sign(lane_abs(lane_where(lane_less(x, lane_of(0.0f)), lane_of(CS_HALF_TURN)) - quadrant), y);
 }
 
 /* Brings the difference of two angles into -pi..pi. */
 CS_KERNEL lane lane_wrap_angle(lane angle) {
-    const lane turn =
-        lane_select(lane_positive(angle), lane_of(2.0f * CS_HALF_TURN), lane_of(-2.0f * CS_HALF_TURN));
-    return lane_select(lane_less(lane_of(CS_HALF_TURN), lane_abs(angle)), angle - turn, angle);
+    return angle - lane_where(lane_less(lane_of(CS_HALF_TURN), lane_abs(angle)),
+                              lane_with_sign(lane_of(2.0f * CS_HALF_TURN), angle));
 }
 
 #endif

@@ -43,19 +43,27 @@ typedef struct {
     lane at[3];
 } hinge_values;
 
+/* On each corner, then on each wing [N]. */
 typedef struct {
-    lane3 force[6]; /* N */
-    hinge_values bent;
-    hinge_values yielded; /* radians: what is to be added to the rest angles */
-    lane energy;
-} bending_response;
+    lane3 on[6];
+} stencil_forces;
 
 /* ---- The parts of the law. Triangles that have a hinge or a neighbour in common can share its part. ---- */
 
-/* Positive when the wing rises towards the triangle's normal. `spar` runs from the hinge to the wing's tip,
- * and each normal is as long as twice its triangle's area. */
-CS_KERNEL lane hinge_angle(lane length, lane3 normal, lane3 spar, lane3 wing_normal) {
-    return lane_atan2(lane3_dot(spar, normal) * length, lane3_dot(normal, wing_normal));
+/* The sine and the cosine of a hinge's angle, times one factor. */
+typedef struct {
+    lane rise, run;
+} hinge_slope;
+
+/* It rises with the wing, towards the triangle's normal. `spar` runs from the hinge to the wing's tip, and
+ * each normal is as long as twice its triangle's area. */
+CS_KERNEL hinge_slope slope_of_hinge(lane length, lane3 normal, lane3 spar, lane3 wing_normal) {
+    const hinge_slope slope = {lane3_dot(spar, normal) * length, lane3_dot(normal, wing_normal)};
+    return slope;
+}
+
+CS_KERNEL lane hinge_angle(hinge_slope slope) {
+    return lane_atan2(slope.rise, slope.run);
 }
 
 CS_KERNEL lane damped_angle(lane angle, lane previous, lane viscosity) {
@@ -106,11 +114,16 @@ typedef struct {
     lane facing_first, facing_second, third;
 } corner_pushes;
 
-CS_KERNEL corner_pushes pushes_of(lane3 torque, lane3 first, lane3 second, lane normal_squared) {
+/* From T . e for two of the edges. */
+CS_KERNEL corner_pushes pushes_from(lane along_first, lane along_second, lane normal_squared) {
     const lane over = 1.0f / lane_at_least(normal_squared, CS_TINY);
-    const lane a = lane3_dot(torque, first) * over, b = lane3_dot(torque, second) * over;
+    const lane a = along_first * over, b = along_second * over;
     const corner_pushes pushes = {a, b, -a - b};
     return pushes;
+}
+
+CS_KERNEL corner_pushes pushes_of(lane3 torque, lane3 first, lane3 second, lane normal_squared) {
+    return pushes_from(lane3_dot(torque, first), lane3_dot(torque, second), normal_squared);
 }
 
 /* From M / |e| at two edges and at the third, which is minus their sum. */
@@ -118,62 +131,91 @@ CS_KERNEL lane3 torque_of(lane3 first, lane3 second, lane at_first, lane at_seco
     return lane3_combine(first, at_first - at_third, second, at_second - at_third);
 }
 
-/* ---- One triangle by itself ---- */
+/* ---- One triangle by itself ----
+ *
+ * It comes in three steps, so that a back end can work on other triangles while it waits for each. */
 
 typedef struct {
-    lane3 edge, spar, wing_normal; /* the first two from one end */
-    lane length, angle;
+    lane3 edge, wing_normal;
+    lane length, wing_squared;
+    lane foot; /* m^2: the edge times the spar, both from one end */
+    hinge_slope slope;
 } hinge;
 
+typedef struct {
+    hinge hinges[3];
+    lane3 normal;
+    lane normal_squared;
+} measured_stencil;
+
 CS_KERNEL hinge measure_hinge(lane3 from, lane3 to, lane3 wing, lane3 normal) {
+    const lane3 spar = lane3_sub(wing, from);
     hinge h;
     h.edge = lane3_sub(to, from);
-    h.spar = lane3_sub(wing, from);
-    h.wing_normal = lane3_cross(h.spar, h.edge);
+    h.wing_normal = lane3_cross(spar, h.edge);
     h.length = lane3_length(h.edge);
-    h.angle = hinge_angle(h.length, normal, h.spar, h.wing_normal);
+    h.wing_squared = lane3_dot(h.wing_normal, h.wing_normal);
+    h.foot = lane3_dot(h.edge, spar);
+    h.slope = slope_of_hinge(h.length, normal, spar, h.wing_normal);
     return h;
 }
 
-CS_KERNEL bending_response bending_forces(bending_shape shape, bending_stencil s, hinge_values previous,
-                                          cs_bending_constants c) {
-    const lane3 normal = lane3_cross(lane3_sub(s.at[1], s.at[0]), lane3_sub(s.at[2], s.at[0]));
-    const lane normal_squared = lane3_dot(normal, normal);
-    bending_response r;
-    hinge hinges[3];
-    hinge_values damped;
-    lane wing_squared[3], least = normal_squared * shape.crush[3];
+CS_KERNEL measured_stencil measure_stencil(bending_stencil s) {
+    measured_stencil m;
+    m.normal = lane3_cross(lane3_sub(s.at[1], s.at[0]), lane3_sub(s.at[2], s.at[0]));
+    m.normal_squared = lane3_dot(m.normal, m.normal);
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        hinges[i] = measure_hinge(s.at[(i + 1) % 3], s.at[(i + 2) % 3], s.at[3 + i], normal);
-        wing_squared[i] = lane3_dot(hinges[i].wing_normal, hinges[i].wing_normal);
-        const lane bent = lane_wrap_angle(hinges[i].angle - shape.rest_angle[i]);
+        m.hinges[i] = measure_hinge(s.at[(i + 1) % 3], s.at[(i + 2) % 3], s.at[3 + i], m.normal);
+    }
+    return m;
+}
+
+typedef struct {
+    hinge_values bent;
+    hinge_values yielded; /* radians: what is to be added to the rest angles */
+    hinge_values loads;   /* N: each moment over its hinge's length */
+} bending_response;
+
+CS_KERNEL bending_response respond_to_bending(bending_shape shape, const measured_stencil *m,
+                                              hinge_values previous, cs_bending_constants c) {
+    bending_response r;
+    hinge_values damped;
+    lane least = m->normal_squared * shape.crush[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const lane bent = lane_wrap_angle(hinge_angle(m->hinges[i].slope) - shape.rest_angle[i]);
         r.bent.at[i] = c.creases ? elastic_angle(bent, shape.yields_at[i]) : bent;
         r.yielded.at[i] = bent - r.bent.at[i];
         damped.at[i] = damped_angle(r.bent.at[i], previous.at[i], shape.viscosity);
-        least = lane_min(least, wing_squared[i] * shape.crush[i]);
+        least = lane_min(least, m->hinges[i].wing_squared * shape.crush[i]);
     }
-    hinge_values m = hinge_moments(shape, damped, least, lane_of(c.rigidity));
+    r.loads = hinge_moments(shape, damped, least, lane_of(c.rigidity));
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        m.at[i] *= over_hinge_length(hinges[i].length);
+        r.loads.at[i] *= over_hinge_length(m->hinges[i].length);
     }
-    const corner_pushes own = pushes_of(torque_of(hinges[0].edge, hinges[1].edge, m.at[0], m.at[1], m.at[2]),
-                                        hinges[0].edge, hinges[1].edge, normal_squared);
-    r.force[0] = lane3_scale(normal, own.facing_first);
-    r.force[1] = lane3_scale(normal, own.facing_second);
-    r.force[2] = lane3_scale(normal, own.third);
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        const hinge h = hinges[i];
-        const corner_pushes wing =
-            pushes_of(lane3_scale(h.edge, m.at[i]), h.edge, lane3_negate(h.spar), wing_squared[i]);
-        r.force[3 + i] = lane3_scale(h.wing_normal, wing.facing_first);
-        r.force[(i + 2) % 3] = lane3_add_scaled(r.force[(i + 2) % 3], h.wing_normal, wing.facing_second);
-        r.force[(i + 1) % 3] = lane3_add_scaled(r.force[(i + 1) % 3], h.wing_normal, wing.third);
-    }
-    r.energy = bending_energy(shape, r.bent, lane_of(c.rigidity));
     return r;
+}
+
+CS_KERNEL stencil_forces bending_forces(const measured_stencil *m, hinge_values loads) {
+    const lane3 first = m->hinges[0].edge, second = m->hinges[1].edge;
+    const corner_pushes own = pushes_of(torque_of(first, second, loads.at[0], loads.at[1], loads.at[2]), first,
+                                        second, m->normal_squared);
+    stencil_forces f;
+    f.on[0] = lane3_scale(m->normal, own.facing_first);
+    f.on[1] = lane3_scale(m->normal, own.facing_second);
+    f.on[2] = lane3_scale(m->normal, own.third);
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const hinge *h = &m->hinges[i];
+        const corner_pushes wing =
+            pushes_from(loads.at[i] * (h->length * h->length), -loads.at[i] * h->foot, h->wing_squared);
+        f.on[3 + i] = lane3_scale(h->wing_normal, wing.facing_first);
+        f.on[(i + 2) % 3] = lane3_add_scaled(f.on[(i + 2) % 3], h->wing_normal, wing.facing_second);
+        f.on[(i + 1) % 3] = lane3_add_scaled(f.on[(i + 1) % 3], h->wing_normal, wing.third);
+    }
+    return f;
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* The type that every law of motion is written on: CS_LANES floats side by side.
  *
  * The kernels in this folder are both GCC vector C and OpenCL C 1.2. They take and return values, use a
- * mask only through lane_select(), and build everything from + - * / and sqrt, which IEEE 754 rounds the
+ * mask only through lane_select() and lane_where(), and build everything from + - * / and sqrt, which IEEE 754 rounds the
  * same way everywhere. This is the only file here that knows about instruction sets. */
 #ifndef CS_KERNELS_LANE_H
 #define CS_KERNELS_LANE_H
@@ -42,9 +42,11 @@ CS_KERNEL lane lane_select(lane_mask mask, lane if_true, lane if_false) {
 #ifdef __OPENCL_C_VERSION__
 #define lane_sqrt sqrt
 #define lane_abs fabs
+#define lane_with_sign copysign
 #else
 #define lane_sqrt sqrtf
 #define lane_abs fabsf
+#define lane_with_sign copysignf
 #endif
 
 #else
@@ -60,6 +62,11 @@ CS_KERNEL lane lane_abs(lane a) {
     return (lane)((lane_bits)a & INT32_MAX);
 }
 
+/* For a size whose own sign is +. */
+CS_KERNEL lane lane_with_sign(lane size, lane sign) {
+    return (lane)((lane_bits)size | ((lane_bits)sign & INT32_MIN));
+}
+
 #if CS_LANES == 16
 #include <immintrin.h>
 typedef __mmask16 lane_mask;
@@ -73,6 +80,7 @@ typedef __mmask16 lane_mask;
 typedef lane lane_mask;
 #define lane_less(a, b) _mm256_cmp_ps((a), (b), _CMP_LT_OQ)
 #define lane_select(mask, if_true, if_false) _mm256_blendv_ps((if_false), (if_true), (mask))
+#define lane_where _mm256_and_ps
 #define lane_sqrt _mm256_sqrt_ps
 #define lane_min _mm256_min_ps
 #define lane_max _mm256_max_ps
@@ -112,6 +120,13 @@ CS_KERNEL lane lane_min(lane a, lane b) {
 
 CS_KERNEL lane lane_max(lane a, lane b) {
     return lane_select(lane_less(b, a), a, b);
+}
+#endif
+
+/* The value, or 0 outside the mask. With AVX2 that costs a third of a selection. */
+#ifndef lane_where
+CS_KERNEL lane lane_where(lane_mask mask, lane value) {
+    return lane_select(mask, value, lane_of(0.0f));
 }
 #endif
 

@@ -14,7 +14,7 @@ typedef struct {
 /* Decaying motion is cut off at 2^-50 m a substep. Denormals are slow, and flushing them in hardware is not
  * the same on x86 and Arm. */
 CS_KERNEL lane without_dust(lane step) {
-    return lane_select(lane_less(lane_abs(step), lane_of(0x1p-50f)), lane_of(0.0f), step);
+    return step - lane_where(lane_less(lane_abs(step), lane_of(0x1p-50f)), step);
 }
 
 /* The next displacement, along any one axis:

@@ -63,11 +63,15 @@ CS_KERNEL yarns load_yarns(cs_element_kind kind, CS_GLOBAL const cs_record *arra
                           lanes_from(records_sub(read_corner(array, part, 3, 2), origin)).xyz);
 }
 
-CS_KERNEL yarns present_yarns(cs_element_kind kind, CS_GLOBAL const cs_record *offsets, batch_part part) {
+/* From the yarns of the offsets. */
+CS_KERNEL yarns with_anchored_yarns(cs_element_kind kind, yarns moved, batch_part part) {
     CS_GLOBAL const cs_membrane_batch *b = membrane_of(kind, part);
-    const yarns moved = load_yarns(kind, offsets, part);
     return (yarns){lane3_add(load_rows((CS_GLOBAL const float *)b->anchored_warp, part.at), moved.warp),
                    lane3_add(load_rows((CS_GLOBAL const float *)b->anchored_weft, part.at), moved.weft)};
+}
+
+CS_KERNEL yarns present_yarns(cs_element_kind kind, CS_GLOBAL const cs_record *offsets, batch_part part) {
+    return with_anchored_yarns(kind, load_yarns(kind, offsets, part), part);
 }
 
 CS_KERNEL membrane_strain previous_strain(cs_element_kind kind, batch_part part) {
@@ -134,6 +138,15 @@ CS_KERNEL nonlinear_response follow_curves(membrane_strain e, batch_part part,
         sums[0].energy + sums[1].energy + sums[2].energy};
 }
 
+CS_KERNEL membrane_stress step_varied_stress(measured_yarns measured, batch_part part,
+                                             CS_GLOBAL const cs_varied_constants *c,
+                                             CS_GLOBAL const cs_knot *knots) {
+    const membrane_law law = load_membrane_law(part, c);
+    const membrane_strain damped = step_strain(CS_VARIED_MEMBRANE, measured, part, law.viscosity);
+    return triangle_stress(load_row(membrane_of(CS_VARIED_MEMBRANE, part)->area, part.at) * c->kept, measured,
+                           damped, law, true, follow_curves(damped, part, c, knots).added);
+}
+
 typedef struct {
     lane at[CS_PEAKS];
 } strain_peaks;
@@ -154,12 +167,9 @@ CS_KERNEL CS_GLOBAL cs_bending_batch *bending_of(batch_part part) {
     return (CS_GLOBAL cs_bending_batch *)part.group->batches + part.batch;
 }
 
-CS_KERNEL bending_response evaluate_bending(CS_GLOBAL const cs_record *anchors,
-                                            CS_GLOBAL const cs_record *offsets, batch_part part,
-                                            cs_bending_constants c) {
+CS_KERNEL bending_shape load_bending_shape(batch_part part, cs_bending_constants c) {
     CS_GLOBAL const cs_bending_batch *b = bending_of(part);
     bending_shape shape;
-    hinge_values previous;
     UNROLLED for (int i = 0; i < 3; i++) {
         shape.own[i] = load_row(b->own[i], part.at);
         shape.coupled[i] = load_row(b->coupled[i], part.at);
@@ -170,14 +180,48 @@ CS_KERNEL bending_response evaluate_bending(CS_GLOBAL const cs_record *anchors,
             shape.yields_at[i] = load_row(b->yields_at[i], part.at);
         }
         shape.crush[i] = load_row(b->crush[i], part.at);
-        previous.at[i] = load_row(b->previous[i], part.at);
     }
     shape.crush[3] = load_row(b->crush[3], part.at);
     shape.viscosity =
         c.most_viscosity > 0 ? load_row(b->damping, part.at) * c.most_viscosity : lane_of(c.viscosity);
+    return shape;
+}
+
+CS_KERNEL measured_stencil load_stencil(CS_GLOBAL const cs_record *anchors, CS_GLOBAL const cs_record *offsets,
+                                        batch_part part) {
     bending_stencil stencil;
     load_relative_corners(anchors, offsets, part, 6, stencil.at);
-    return bending_forces(shape, stencil, previous, c);
+    return measure_stencil(stencil);
+}
+
+CS_KERNEL bending_response evaluate_bending(const measured_stencil *m, batch_part part, cs_bending_constants c) {
+    const lane3 angles = load_rows((CS_GLOBAL const float *)bending_of(part)->previous, part.at);
+    const hinge_values previous = {{angles.x, angles.y, angles.z}};
+    return respond_to_bending(load_bending_shape(part, c), m, previous, c);
+}
+
+/* Also records the angles as the previous ones, and adds to the creases. */
+CS_KERNEL hinge_values step_hinge_loads(const measured_stencil *m, batch_part part, cs_bending_constants c) {
+    const bending_response r = evaluate_bending(m, part, c);
+    store_rows((CS_GLOBAL float *)bending_of(part)->previous, part.at,
+               lane3_make(r.bent.at[0], r.bent.at[1], r.bent.at[2]));
+    UNROLLED for (int i = 0; i < 3; i++) {
+        if (c.creases) {
+            CS_GLOBAL float *creased = bending_of(part)->creased[i];
+            store_row(creased, part.at, lane_wrap_angle(load_row(creased, part.at) + r.yielded.at[i]));
+        }
+    }
+    return r.loads;
+}
+
+/* ---- Air ---- */
+
+/* `corner` is as seen from corner 0. */
+CS_KERNEL triangle_vectors evaluate_face(const lane3 corner[3], triangle_vectors flow, batch_part part,
+                                         cs_air_constants c) {
+    CS_GLOBAL const cs_face_batch *b = (CS_GLOBAL const cs_face_batch *)part.group->batches + part.batch;
+    return air_forces(lane3_cross(corner[1], corner[2]), load_row(b->area, part.at), load_row(b->drag, part.at),
+                      flow, c);
 }
 
 /* ---- Springs ---- */
@@ -238,54 +282,36 @@ typedef struct {
     lane3 on[CS_MAX_CORNERS];
 } corner_forces;
 
-CS_KERNEL corner_forces step_membrane(const cs_nodes *nodes, batch_part part,
-                                      CS_GLOBAL const cs_body_constants *body) {
-    const yarns f = present_yarns(CS_MEMBRANE, nodes->offset, part);
-    const triangle_vectors force =
-        membrane_forces(load_membrane_shape(CS_MEMBRANE, part), f,
-                        step_membrane_stress(measure_yarns(multiply_yarns(f)), part, body->membrane));
-    return (corner_forces){{force.at[0], force.at[1], force.at[2]}};
+CS_KERNEL membrane_stress step_stress(cs_element_kind kind, measured_yarns measured, batch_part part,
+                                      CS_GLOBAL const cs_body_constants *body, CS_GLOBAL const cs_knot *knots) {
+    return kind == CS_MEMBRANE ? step_membrane_stress(measured, part, body->membrane)
+                               : step_varied_stress(measured, part, &body->varied, knots);
 }
 
-CS_KERNEL corner_forces step_varied_membrane(const cs_nodes *nodes, batch_part part,
-                                             CS_GLOBAL const cs_varied_constants *c,
-                                             CS_GLOBAL const cs_knot *knots) {
-    const yarns f = present_yarns(CS_VARIED_MEMBRANE, nodes->offset, part);
-    const measured_yarns measured = measure_yarns(multiply_yarns(f));
-    const membrane_shape shape = load_membrane_shape(CS_VARIED_MEMBRANE, part);
-    const membrane_law law = load_membrane_law(part, c);
-    const membrane_strain damped = step_strain(CS_VARIED_MEMBRANE, measured, part, law.viscosity);
+CS_KERNEL corner_forces step_membrane(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
+                                      CS_GLOBAL const cs_body_constants *body, CS_GLOBAL const cs_knot *knots) {
+    const yarns f = present_yarns(kind, nodes->offset, part);
     const triangle_vectors force =
-        membrane_forces(shape, f,
-                        triangle_stress(shape.area * c->kept, measured, damped, law, true,
-                                        follow_curves(damped, part, c, knots).added));
+        membrane_forces(load_membrane_shape(kind, part), f,
+                        step_stress(kind, measure_yarns(multiply_yarns(f)), part, body, knots));
     return (corner_forces){{force.at[0], force.at[1], force.at[2]}};
 }
 
 CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
                                      CS_GLOBAL const cs_body_constants *body) {
-    const bending_response r = evaluate_bending(nodes->anchor, nodes->ahead, part, body->bending);
-    store_rows((CS_GLOBAL float *)bending_of(part)->previous, part.at,
-               lane3_make(r.bent.at[0], r.bent.at[1], r.bent.at[2]));
-    UNROLLED for (int i = 0; i < 3; i++) {
-        if (body->bending.creases) {
-            CS_GLOBAL float *creased = bending_of(part)->creased[i];
-            store_row(creased, part.at, lane_wrap_angle(load_row(creased, part.at) + r.yielded.at[i]));
-        }
-    }
-    return (corner_forces){{r.force[0], r.force[1], r.force[2], r.force[3], r.force[4], r.force[5]}};
+    const measured_stencil m = load_stencil(nodes->anchor, nodes->ahead, part);
+    const stencil_forces f = bending_forces(&m, step_hinge_loads(&m, part, body->bending));
+    return (corner_forces){{f.on[0], f.on[1], f.on[2], f.on[3], f.on[4], f.on[5]}};
 }
 
 CS_KERNEL corner_forces step_face(const cs_nodes *nodes, batch_part part,
                                   CS_GLOBAL const cs_body_constants *body) {
-    CS_GLOBAL const cs_face_batch *b = (CS_GLOBAL const cs_face_batch *)part.group->batches + part.batch;
     lane3 corner[3];
     load_relative_corners(nodes->anchor, nodes->ahead, part, 3, corner);
     const triangle_vectors flow = {{load_corner(nodes->flow, part, 3, 0),
                                     load_corner(nodes->flow, part, 3, 1),
                                     load_corner(nodes->flow, part, 3, 2)}};
-    const triangle_vectors f = air_forces(lane3_cross(corner[1], corner[2]), load_row(b->area, part.at),
-                                          load_row(b->drag, part.at), flow, body->air);
+    const triangle_vectors f = evaluate_face(corner, flow, part, body->air);
     return (corner_forces){{f.at[0], f.at[1], f.at[2]}};
 }
 
@@ -312,9 +338,8 @@ CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes
                                      CS_GLOBAL const cs_knot *knots) {
     switch (kind) {
     case CS_VARIED_MEMBRANE:
-        return step_varied_membrane(nodes, part, &body->varied, knots);
     case CS_MEMBRANE:
-        return step_membrane(nodes, part, body);
+        return step_membrane(kind, nodes, part, body, knots);
     case CS_SPRING:
         return step_spring(nodes, part, body);
     case CS_BENDING:

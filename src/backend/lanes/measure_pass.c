@@ -15,6 +15,12 @@ CS_KERNEL lane membrane_part_energy(cs_task task, cs_element_kind kind, batch_pa
                            area * follow_curves(strain, part, varied, task.solver->tick.knots).energy);
 }
 
+CS_KERNEL lane bending_part_energy(cs_task task, batch_part part) {
+    const cs_bending_constants c = task.body->bending;
+    const measured_stencil m = load_stencil(task.solver->nodes.anchor, task.solver->nodes.offset, part);
+    return bending_energy(load_bending_shape(part, c), evaluate_bending(&m, part, c).bent, lane_of(c.rigidity));
+}
+
 CS_KERNEL lane part_energy(cs_task task, cs_element_kind kind, batch_part part) {
     const cs_nodes *nodes = &task.solver->nodes;
     switch (kind) {
@@ -24,7 +30,7 @@ CS_KERNEL lane part_energy(cs_task task, cs_element_kind kind, batch_part part) 
     case CS_SPRING:
         return evaluate_spring(nodes->offset, part, task.body->springs).energy;
     default:
-        return evaluate_bending(nodes->anchor, nodes->offset, part, task.body->bending).energy;
+        return bending_part_energy(task, part);
     }
 }
 
