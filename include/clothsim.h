@@ -29,7 +29,7 @@ extern "C" {
 
 #define CS_VERSION "0.1.0"
 /* Rises whenever a scene gives other bytes than it did before. */
-#define CS_SOLVER_VERSION 6
+#define CS_SOLVER_VERSION 7
 /* The version of the files in a run's folder. */
 #define CS_FORMAT_VERSION 1
 

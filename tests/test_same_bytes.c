@@ -344,14 +344,22 @@ static struct {
 static void post_group(cs_task task, cs_element_kind kind, force_list *lists) {
     const cs_group *group = &task.patch->groups[kind][task.stage];
     const int corners = cs_corner_count(kind);
+    corner_forces written[CS_BATCH], before[CS_BATCH];
     for (int batch = 0; task.body->has[kind] && batch < group->batch_count; batch++) {
-        corner_forces written[CS_BATCH];
+        memcpy(before, written, sizeof before);
         for (int l = CS_BATCH - 1; l >= 0; l--) { /* the order of evaluation must not matter */
             written[l] = step_element(kind, &task.solver->nodes, (batch_part){group, batch, l}, task.body,
                                       task.solver->tick.knots);
         }
         for (int i = 0; i < corners * CS_BATCH; i++) {
-            const lane3 force = written[i % CS_BATCH].on[i / CS_BATCH];
+            const int corner = i / CS_BATCH, earlier = cs_earlier_corner(kind, corner);
+            lane3 force = written[i % CS_BATCH].on[corner];
+            if (earlier >= 0 && cs_batch_continues(group, kind, batch)) {
+                written[i % CS_BATCH].on[corner] = force = lane3_add(before[i % CS_BATCH].on[earlier], force);
+            }
+            if (cs_is_handed_on(kind, corner) && cs_batch_continues(group, kind, batch + 1)) {
+                continue;
+            }
             force_list *list = &lists[group->slots[batch * corners + i / CS_BATCH][i % CS_BATCH]];
             const bool is_zero = force.x == 0 && force.y == 0 && force.z == 0; /* a GPU has no empty lanes */
             if (!is_zero && cs_reserve(&inbox.arena, list->items, list->count + 1)) {

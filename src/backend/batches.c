@@ -18,8 +18,8 @@ typedef struct {
     int filled; /* lanes, of a batch that is gathered */
     bool is_run;
     const cs_strip_batch *strips; /* NULL unless its lanes are in some */
-    int seed;      /* a run's lowest element */
-    int next_open; /* this batch if it has room, or else a later one to try */
+    int seed;                     /* a run's lowest element */
+    int next_open;                /* this batch if it has room, or else a later one to try */
 } draft;
 
 struct cs_batcher {
@@ -392,7 +392,8 @@ bool cs_batcher_fill(cs_batcher *b, int patch, int stage, const int *members, in
     }
     cs_arena scratch = {0};
     const bool filled = find_runs(&scratch, b, &b->solver->patches[patch], members, count) &&
-                        draft_strips(&scratch, b, stage) && draft_in_order(&scratch, b) && write_group(b, patch, stage);
+                        draft_strips(&scratch, b, stage) && draft_in_order(&scratch, b) &&
+                        write_group(b, patch, stage);
     cs_arena_release(&scratch);
     return filled;
 }

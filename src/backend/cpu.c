@@ -99,20 +99,30 @@ static void on_all_stages(cs_runner *runner, cs_pass_name pass, unsigned kinds) 
     }
 }
 
-static void solve_contacts_on_first(cs_runner *runner) {
+static void sew(const cs_solver *solver, int substep, bool is_after_contacts) {
+    for (int i = 0; i < solver->stitch_count; i++) {
+        sew_stitch(&solver->nodes, solver->stitches[i], cs_stitch_tally(solver->tallies, i), substep,
+                   is_after_contacts);
+    }
+}
+
+/* A patch's own contacts have no node in common with a stitch, so either may come first. */
+static void solve_contacts(cs_runner *runner) {
     const worker *self = (worker *)runner;
     const cs_solver *solver = runner->solver;
+    on_own_patches(runner, CS_PASS_SOLVE_OWN_CONTACTS);
+    if (solver->stitch_count == 0 && solver->first_shared_batch == solver->contact_batch_count) {
+        return;
+    }
+    meet(runner);
     if (self->index == 0) {
-        for (int i = 0; i < solver->stitch_count; i++) {
-            sew_stitch(&solver->nodes, solver->stitches[i], cs_stitch_tally(solver->tallies, i),
-                       runner->substep, false);
-        }
-        self->cpu->passes->solve_contacts(solver, runner->substep);
-        for (int i = 0; solver->contact_batch_count > 0 && i < solver->stitch_count; i++) {
-            sew_stitch(&solver->nodes, solver->stitches[i], cs_stitch_tally(solver->tallies, i),
-                       runner->substep, true);
+        sew(solver, runner->substep, false);
+        self->cpu->passes->solve_shared_contacts(solver, runner->substep);
+        if (solver->contact_batch_count > 0) {
+            sew(solver, runner->substep, true);
         }
     }
+    meet(runner);
 }
 
 typedef struct {
@@ -122,10 +132,10 @@ typedef struct {
 
 static void follow_schedule(void *context, int index) {
     const job *given = context;
-    worker self = {{given->cpu->solver, 0, 0, on_own_patches, on_all_stages, meet, solve_contacts_on_first,
-                    on_one_stage},
-                   .cpu = given->cpu,
-                   .index = index};
+    worker self = {
+        {given->cpu->solver, 0, 0, on_own_patches, on_all_stages, meet, solve_contacts, on_one_stage},
+        .cpu = given->cpu,
+        .index = index};
     given->schedule(&self.runner);
     flush(&self);
 }

@@ -130,8 +130,7 @@ bool cs_element_copy_link(cs_solver *solver, cs_element_kind kind, int original,
         return false;
     }
     back = cs_max_int(back, 0);
-    place.index =
-        CS_PLACE_INDEX((group->batch_count - back) * CS_BATCH - group->spare_lanes[back]--);
+    place.index = CS_PLACE_INDEX((group->batch_count - back) * CS_BATCH - group->spare_lanes[back]--);
     solver->places[kind][copy] = place;
     int from, to;
     cs_row *source = cs_element_batch(solver, kind, original, &from),

@@ -6,12 +6,19 @@
 #include "backend/solver.h"
 #include "base/archive.h"
 
+/* How a patch's nodes take their slots. */
+typedef struct {
+    /* If not NULL, it has the measures of a grid's cells as its own rows run, and the patches are tiles. */
+    const cs_tile *tile;
+    /* Neighbours share a block, so that most blocks are far from any collider or contact. Otherwise the nodes
+     * are dealt out so that a regular mesh's elements form runs. */
+    bool is_compact;
+} cs_slot_order;
+
 /* Cuts a cloth's nodes into patches by where they lie, and sets slot_of[node] for each. `nodes` is in rising
- * order, and is reordered. A grid's places should be its columns and rows, which makes its elements runs.
- * With a `pattern`, which has the measures of the grid's cells as its own rows run, the patches are tiles.
- */
+ * order, and is reordered. A grid's places should be its columns and rows, which makes its elements runs. */
 bool cs_layout_add_patches(cs_solver *solver, int body, int *nodes, int count, const cs_vec3 *place_of,
-                           const cs_tile *pattern, int *slot_of);
+                           cs_slot_order order, int *slot_of);
 
 /* Gives the node arrays room for so many blocks. What they held is kept. */
 bool cs_layout_reserve_nodes(cs_solver *solver, int blocks);

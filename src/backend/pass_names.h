@@ -15,6 +15,7 @@ typedef enum {
     CS_PASS_PLACE_BODIES,
     CS_PASS_REBASE,
     CS_PASS_FIND_DEPTH,
+    CS_PASS_SOLVE_OWN_CONTACTS, /* only on the processor: a device takes all the contacts together */
     /* These read other nodes, and write none of them: */
     CS_PASS_HOLD_VOLUME,
     CS_PASS_ATTRACT,

@@ -20,7 +20,7 @@ typedef void cs_pass(cs_task task);
 typedef struct {
     cs_pass *on_patch[CS_PASS_COUNT];
     /* On the contacts, by one thread. */
-    void (*solve_contacts)(const cs_solver *solver, int substep);
+    void (*solve_shared_contacts)(const cs_solver *solver, int substep);
     void (*apply_warm_start)(
         const cs_solver *solver); /* gives a tick's first substep the warm-start impulses as forces */
     unsigned (*find_loaded)(const cs_contact_batch *batch); /* a bit for each lane that carries any */

@@ -9,7 +9,7 @@ typedef struct {
     int body;
     int *slot_of;
     cs_bisector by_place;
-    const cs_tile *pattern;
+    cs_slot_order order;
 } cutter;
 
 /* With rows for columns. */
@@ -29,7 +29,7 @@ static bool lay_out_tile(const cutter *cut, const int *nodes, int count, cs_patc
     if ((int64_t)sides[0] * sides[1] != count) {
         return false;
     }
-    patch->tile = way == 0 ? *cut->pattern : turned(*cut->pattern);
+    patch->tile = way == 0 ? *cut->order.tile : turned(*cut->order.tile);
     patch->tile.columns = sides[way];
     patch->tile.first_slot = patch->blocks[0] * CS_BATCH;
     patch->tile.count = count;
@@ -42,10 +42,18 @@ static bool lay_out_tile(const cutter *cut, const int *nodes, int count, cs_patc
     return true;
 }
 
-/* But for a tile, the nodes are dealt to the 16 lanes in 16 stretches, one node of each to a block. On a
+static void bring_neighbours_together(const cutter *cut, int *nodes, int count) {
+    if (count > 2 * CS_BATCH) {
+        const int half = cs_bisect(&cut->by_place, nodes, count);
+        bring_neighbours_together(cut, nodes, half);
+        bring_neighbours_together(cut, nodes + half, count - half);
+    }
+}
+
+/* To be dealt, the nodes go to the 16 lanes in 16 stretches, one node of each to a block. On a
  * grid, every element then has a like one at the same place in each stretch, and the 16 of them cite
  * consecutive slots. */
-static bool add_patch(const cutter *cut, const int *nodes, int count) {
+static bool add_patch(const cutter *cut, int *nodes, int count) {
     cs_solver *solver = cut->solver;
     const int first = solver->block_count, blocks = (count + CS_BATCH - 1) / CS_BATCH;
     int *owned = cs_new(solver->arena, int, blocks);
@@ -59,9 +67,13 @@ static bool add_patch(const cutter *cut, const int *nodes, int count) {
     }
     cs_patch *patch = &solver->patches[solver->patch_count++];
     *patch = (cs_patch){.body = cut->body, .block_count = blocks, .blocks = owned};
-    const bool is_tile = cut->pattern && lay_out_tile(cut, nodes, count, patch);
+    const bool is_tile = cut->order.tile && lay_out_tile(cut, nodes, count, patch);
+    if (cut->order.is_compact) {
+        bring_neighbours_together(cut, nodes, count);
+    }
     for (int i = 0; i < count && !is_tile; i++) {
-        cut->slot_of[nodes[i]] = (first + i % blocks) * CS_BATCH + i / blocks;
+        cut->slot_of[nodes[i]] =
+            first * CS_BATCH + (cut->order.is_compact ? i : i % blocks * CS_BATCH + i / blocks);
     }
     solver->stage_has[0][CS_BENDING] |= is_tile;
     solver->stage_has[0][CS_MEMBRANE] |= is_tile; /* for triangles that leave it */
@@ -78,9 +90,9 @@ static bool add_patches(const cutter *cut, int *nodes, int count) {
 }
 
 bool cs_layout_add_patches(cs_solver *solver, int body, int *nodes, int count, const cs_vec3 *place_of,
-                           const cs_tile *pattern, int *slot_of) {
+                           cs_slot_order order, int *slot_of) {
     cs_arena scratch = {0};
-    const cutter cut = {solver, body, slot_of, cs_bisector_create(&scratch, place_of, count), pattern};
+    const cutter cut = {solver, body, slot_of, cs_bisector_create(&scratch, place_of, count), order};
     const bool added = !scratch.failed && add_patches(&cut, nodes, count);
     cs_arena_release(&scratch);
     return added;
@@ -94,7 +106,8 @@ bool cs_layout_reserve_nodes(cs_solver *solver, int blocks) {
             return false;
         }
     }
-    return cs_reserve(solver->arena, nodes->collision_group, slots) &&
+    return cs_reserve(solver->arena, solver->block_watches, blocks) &&
+           cs_reserve(solver->arena, nodes->collision_group, slots) &&
            cs_reserve(solver->arena, nodes->passing, slots) &&
            cs_reserve(solver->arena, nodes->friction, slots) &&
            cs_reserve(solver->arena, nodes->tether_pin, slots) &&

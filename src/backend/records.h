@@ -47,8 +47,10 @@ typedef struct {
         struct {
             CS_GLOBAL cs_record *anchor;
             CS_GLOBAL cs_record *offset; /* w is the inverse mass: 0 for a held node and for an empty slot */
-            CS_GLOBAL cs_record *step;   /* the displacement in the last substep */
-            CS_GLOBAL cs_record *force;  /* summed in each substep */
+            /* The displacement in the last substep. Within a substep, w is above 0 once a contact or a stitch
+             * has changed it. */
+            CS_GLOBAL cs_record *step;
+            CS_GLOBAL cs_record *force; /* summed in each substep */
             /* x is a ball's radius, y the lift of fire in N, and w the mass. z is how much nearer things may
              * come to the node than to the thickest part of its cloth, in m. */
             CS_GLOBAL cs_record *properties;

@@ -118,4 +118,5 @@ void cs_solver_archive(cs_solver *solver, cs_archive *a) {
     cs_archive_array(a, arena, solver->tick.knots);
     cs_archive_bytes(a, &solver->tick, offsetof(cs_tick, wind_count)); /* each tick fills in the rest */
     check_solver(a, solver, least_blocks);
+    a->failed |= !a->failed && !cs_reserve(arena, solver->block_watches, solver->block_count);
 }

@@ -26,9 +26,7 @@ static void hold_volumes(cs_runner *r) {
 /* Colliders act before the contacts, so that the bottom of a stack is seen at rest, and again after them. */
 static void solve_contacts(cs_runner *r) {
     if (r->solver->contact_batch_count + r->solver->stitch_count > 0) {
-        r->meet(r);
         r->solve_contacts(r);
-        r->meet(r);
         r->on_nodes(r, CS_PASS_RESETTLE);
     }
 }

@@ -14,7 +14,7 @@ struct cs_runner {
     void (*on_nodes)(cs_runner *self, cs_pass_name pass);
     void (*on_elements)(cs_runner *self, cs_pass_name pass, unsigned kinds); /* a bit for each */
     void (*meet)(cs_runner *self);           /* all that went before is done, everywhere */
-    void (*solve_contacts)(cs_runner *self); /* the stitches, then the contacts */
+    void (*solve_contacts)(cs_runner *self); /* and the stitches; it meets as it needs to */
     void (*on_stage)(cs_runner *self, cs_pass_name pass, int stage); /* of the sticks; the caller meets */
 };
 

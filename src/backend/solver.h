@@ -101,7 +101,8 @@ typedef struct {
     cs_group groups[CS_ELEMENT_KINDS][CS_STAGES];
     cs_stick_plan stick_plan;
     cs_tile tile;
-    int grid_row; /* a tile's first row in its grid; else 0 */
+    int grid_row;                         /* a tile's first row in its grid; else 0 */
+    int first_own_batch, own_batch_count; /* in the solver's `own_batches` */
 
     bool is_pulled, has_contacts; /* in this tick, some node has a goal, or a contact */
     bool diverged;                /* found by a rebase: some node is not within CS_FARTHEST */
@@ -126,7 +127,7 @@ typedef struct {
     unsigned index : 27; /* batch * CS_BATCH + lane */
 } cs_element_place;
 
-#define CS_PLACE_INDEX(index) ((unsigned)(index) & 0x7FFFFFFU)
+#define CS_PLACE_INDEX(index) ((unsigned)(index)&0x7FFFFFFU)
 
 /* The batch's corner that has an element's own corner or wing. It also numbers the edge that faces it. */
 static inline int cs_placed_corner(cs_element_place place, int corner) {
@@ -138,6 +139,12 @@ static inline int cs_placed_corner(cs_element_place place, int corner) {
 static inline float cs_placed_angle(cs_element_place place, float angle) {
     return place.is_mirrored ? -angle : angle;
 }
+
+/* What lets the processor pass over a block in this tick's substeps. It changes no result. */
+typedef struct {
+    float room;        /* m: its nodes can go so far without touching an obstacle */
+    bool has_contacts; /* or stitches */
+} cs_block_watch;
 
 /* ---- The solver, and its copy on a device ---- */
 
@@ -157,6 +164,7 @@ typedef struct {
     cs_nodes nodes;
     int block_count;
     int *block_patch;
+    cs_block_watch *block_watches;
     int patch_count;
     cs_patch *patches;
     cs_element_place *places[CS_ELEMENT_KINDS]; /* of each element; patch is -1 for one left out */
@@ -167,6 +175,9 @@ typedef struct {
     cs_chamber *chambers;
     int contact_batch_count;
     cs_contact_batch *contacts;
+    /* The batches before this one each belong to a patch, whose thread solves them. The rest are shared. */
+    int first_shared_batch;
+    int *own_batches; /* patch by patch */
     int stitch_count;
     cs_stitch *stitches;
     cs_tick tick;

@@ -24,6 +24,9 @@ CS_KERNEL void share_out(CS_GLOBAL cs_record *array, cs_stitch stitch, lane3 clo
 CS_KERNEL void change_steps(const cs_nodes *nodes, cs_stitch stitch, CS_GLOBAL cs_record *tally,
                             lane3 closing) {
     share_out(nodes->step, stitch, closing);
+    for (int k = 0; k < cs_stitch_size(stitch); k++) {
+        nodes->step[stitch.slots[k]].w = 1.0f;
+    }
     if (tally) {
         add_to_record(tally, closing);
     }

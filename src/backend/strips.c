@@ -35,9 +35,10 @@ static uint64_t edge_facing(const stripper *s, int corner) {
     return (uint64_t)cs_min_int(a, b) << 32 | (uint64_t)cs_max_int(a, b);
 }
 
-/* Each edge waits in a hash table for its other side. Two bending elements must also be each other's wings. */
+/* Each edge waits in a hash table for its other side. Two bending elements must also be each other's wings.
+ */
 static bool find_neighbours(cs_arena *scratch, const stripper *s, const int *wings, int corner_count) {
-    const int bits = 64 - __builtin_clzll((uint64_t)corner_count), mask = (1 << bits) - 1;
+    const int bits = 64 - __builtin_clzll((unsigned)corner_count), mask = (1 << bits) - 1;
     int *waiting = cs_new(scratch, int, mask + 1); /* one more than a corner */
     for (int corner = 0; waiting && corner < corner_count; corner++) {
         const uint64_t edge = edge_facing(s, corner);
@@ -123,9 +124,9 @@ static void walk_strips(stripper *s, int count) {
 
 static cs_strip_triangle take_triangle(const stripper *s, const int *elements, posed t) {
     s->marks[t.corners[0] / 3] = IN_BATCH;
-    return (cs_strip_triangle){elements[t.corners[0] / 3],
-                               {.first = (unsigned)t.corners[0] % 3 & 3U,
-                                .is_mirrored = t.corners[1] != next_corner(t.corners[0])}};
+    return (cs_strip_triangle){
+        elements[t.corners[0] / 3],
+        {.first = (unsigned)t.corners[0] % 3 & 3U, .is_mirrored = t.corners[1] != next_corner(t.corners[0])}};
 }
 
 /* Cuts pieces of one length off the strips, for as many whole batches as that fills. */

@@ -5,14 +5,14 @@
 
 /* Raise it with any change to what the functions below store, or to the structures that they store whole. A
  * cache in another layout, or from another solver_version, is passed over. */
-enum { CACHE_LAYOUT = 6 };
+enum { CACHE_LAYOUT = 7 };
 
 _Static_assert(sizeof(cs_cloth_limits) + sizeof(cs_link) + sizeof(cs_tie) + sizeof(cs_way) +
                        sizeof(cs_nodes) + sizeof(cs_body_constants) + sizeof(cs_tick) +
                        sizeof(cs_contact_batch) + sizeof(cs_patch) + sizeof(cs_body) + sizeof(cs_cluster) +
                        sizeof(cs_neighbour) + sizeof(cs_pinch) + sizeof(cs_energy_watch) +
                        sizeof(cs_stitch_state) + sizeof(cs_hinge_state) ==
-                   5368,
+                   5376,
                "a structure in the cache has changed: raise CACHE_LAYOUT, and then correct this sum");
 
 static void archive_substep(cs_archive *a, cs_arena *arena, cs_clock *clock) {

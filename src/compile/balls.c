@@ -59,7 +59,7 @@ static bool lay_out_group(cs_model *model, cs_solver *solver, int group, int *me
         members[i] = first + i;
     }
     return count == 0 || cs_layout_add_patches(solver, model->cloth_count + group, members, count,
-                                               balls->start, NULL, balls->slot_of);
+                                               balls->start, (cs_slot_order){0}, balls->slot_of);
 }
 
 bool cs_balls_lay_out(cs_model *model, cs_solver *solver) {

@@ -112,10 +112,10 @@ bool cs_kinematic_bodies_lay_out(cs_model *model, cs_solver *solver) {
         }
         body->slot_of = cs_new(solver->arena, int, mesh->vertex_count);
         solver->bodies[cs_body_of_collider(model, i)].is_kinematic = true;
-        laid =
-            body->slot_of && (body->nodes.count == 0 ||
-                              cs_layout_add_patches(solver, cs_body_of_collider(model, i), body->nodes.items,
-                                                    body->nodes.count, mesh->positions, NULL, body->slot_of));
+        laid = body->slot_of &&
+               (body->nodes.count == 0 ||
+                cs_layout_add_patches(solver, cs_body_of_collider(model, i), body->nodes.items,
+                                      body->nodes.count, mesh->positions, (cs_slot_order){0}, body->slot_of));
         laid = laid && (!cs_animated_mesh_deforms(&body->animated) || sort_nodes_by_slot(solver, body));
     }
     return laid;

@@ -37,9 +37,10 @@ static bool cut_cloth(cs_arena *scratch, cs_model *model, cs_surface *surface, c
                         : cloth->def->pressure          ? cs_sets_leader(table.pieces, first + i) - first
                                                         : 0;
     }
-    const bool needs_sorting = is_scattered(surface, cloth);
-    cs_tile pattern;
-    const bool is_tiled = cs_can_be_tiled(surface, cloth, &pattern);
+    cs_tile tile;
+    const cs_slot_order order = {cs_can_be_tiled(surface, cloth, &tile) ? &tile : NULL,
+                                 cloth->columns == 0 && cs_is_fabric(cloth->def)};
+    const bool needs_sorting = !order.is_compact && is_scattered(surface, cloth);
     cs_buckets pieces;
     bool cut = cs_buckets_fill(scratch, table.keys, count, count, &pieces);
     for (int key = 0; cut && key < count; key++) {
@@ -49,7 +50,7 @@ static bool cut_cloth(cs_arena *scratch, cs_model *model, cs_surface *surface, c
         }
         if (size > 0) {
             cut = cs_layout_add_patches(solver, index, pieces.items + pieces.start[key], size, table.places,
-                                        is_tiled ? &pattern : NULL, surface->slot_of + first) &&
+                                        order, surface->slot_of + first) &&
                   (!cloth->def->pressure ||
                    cs_pressure_add_chamber(model, surface, solver, first + key, first_patch));
         }

@@ -1,32 +1,21 @@
 #include "contact/response.h"
 
 #include "contact/chunks.h"
+#include "contact/colouring.h"
 
 #include <float.h>
 #include <string.h>
-
-/* The colours that one round hands out. Each has a bit in `colours_at`. */
-enum { PALETTE = 64 };
 
 typedef struct {
     uint64_t key; /* 0 where the table is free */
     float warm_start[3];
 } cached_impulse;
 
-typedef struct {
-    const cs_contact_point *point;
-    int colour, rank; /* its place among those of its colour */
-} coloured_point;
-
 struct cs_packer {
     cached_impulse *table;
     uint64_t mask;
-    uint64_t *colours_at; /* by slot: those of this round that its contacts have */
-    CS_LIST(coloured_point) waiting;
-    cs_indices
-        by_place; /* the batches in the order of their first points, so that neighbours are filled together */
-    int exact_batches;                            /* the first so many; the rest are soft */
-    const cs_contact_point *(*members)[CS_BATCH]; /* by batch; NULL in an empty lane */
+    cs_colouring colouring;
+    int exact_batches; /* the first so many; the rest are soft */
 };
 
 static uint64_t key_of(const int *slots, ptrdiff_t stride) {
@@ -123,80 +112,6 @@ static float mobility_of(const cs_record *offsets, const cs_contact_point *found
         freest = inverse_mass > freest ? inverse_mass : freest;
     }
     return mobility > 0.01f * freest ? mobility : 0;
-}
-
-/* ---- Colouring ----
- *
- * Contacts of one colour share no node that can move, and the batches follow colour by colour. So a device
- * can take a whole colour at once, and there are about as many colours as the busiest node has contacts. */
-
-static void enlist(cs_contact *contact, const cs_contact_point *found) {
-    cs_solver *solver = contact->solver;
-    if (mobility_of(solver->nodes.offset, found) > 0) {
-        for (int k = 0; k < CS_CONTACT_NODES; k++) {
-            contact->packer->colours_at[found->slots[k]] = 0;
-            solver->patches[solver->block_patch[found->slots[k] / CS_BATCH]].has_contacts = true;
-        }
-        cs_append(contact->arena, contact->packer->waiting, (coloured_point){.point = found});
-    }
-}
-
-/* Each takes the first colour that none of its nodes has, or PALETTE if they have all. */
-static void colour_greedily(struct cs_packer *packer, const cs_record *offsets, int sizes[PALETTE + 1]) {
-    for (int i = 0; i < packer->waiting.count; i++) {
-        coloured_point *c = &packer->waiting.items[i];
-        const int *slots = c->point->slots;
-        uint64_t taken = 0;
-        for (int k = 0; k < CS_CONTACT_NODES; k++) {
-            taken |= packer->colours_at[slots[k]];
-        }
-        const uint64_t first_free = ~taken & (taken + 1);
-        for (int k = 0; k < CS_CONTACT_NODES; k++) {
-            packer->colours_at[slots[k]] |= offsets[slots[k]].w > 0 ? first_free : 0;
-        }
-        c->colour = first_free ? __builtin_ctzll(first_free) : PALETTE;
-        c->rank = sizes[c->colour]++;
-    }
-}
-
-/* Gives lanes to those that one palette suffices for. The rest wait for the next round. */
-static bool pack_round(cs_contact *contact) {
-    struct cs_packer *packer = contact->packer;
-    int sizes[PALETTE + 1] = {0}, starts[PALETTE + 1] = {contact->solver->contact_batch_count};
-    colour_greedily(packer, contact->solver->nodes.offset, sizes);
-    for (int colour = 0; colour < PALETTE; colour++) {
-        starts[colour + 1] = starts[colour] + (sizes[colour] + CS_BATCH - 1) / CS_BATCH;
-    }
-    if (!cs_reserve(contact->arena, packer->members, starts[PALETTE])) {
-        return false;
-    }
-    memset(packer->members + starts[0], 0, (size_t)(starts[PALETTE] - starts[0]) * sizeof *packer->members);
-    for (int i = 0; i < packer->waiting.count; i++) {
-        const coloured_point c = packer->waiting.items[i];
-        if (c.colour < PALETTE) {
-            packer->members[starts[c.colour] + c.rank / CS_BATCH][c.rank % CS_BATCH] = c.point;
-            if (c.rank % CS_BATCH == 0) {
-                cs_append(contact->arena, packer->by_place, starts[c.colour] + c.rank / CS_BATCH);
-            }
-        } else {
-            packer->waiting.items[c.rank] = c;
-            for (int k = 0; k < CS_CONTACT_NODES; k++) {
-                packer->colours_at[c.point->slots[k]] = 0;
-            }
-        }
-    }
-    packer->waiting.count = sizes[PALETTE];
-    contact->solver->contact_batch_count = starts[PALETTE];
-    return !contact->arena->failed;
-}
-
-static bool pack_enlisted(cs_contact *contact) {
-    bool packed = !contact->arena->failed;
-    while (packed && contact->packer->waiting.count > 0) {
-        packed = pack_round(contact);
-    }
-    contact->packer->waiting.count = 0;
-    return packed;
 }
 
 /* ---- Filling the batches ---- */
@@ -297,8 +212,8 @@ static void soften_lane(const cs_contact *contact, const cs_soft_contact *soft, 
 /* Empty lanes repeat the first one's slots, to which they add zero. */
 static void fill_batch(cs_contact *contact, cs_chunk *chunk, int turn) {
     (void)chunk;
-    const int index = contact->packer->by_place.items[turn];
-    const cs_contact_point *const *members = contact->packer->members[index];
+    const int index = contact->packer->colouring.by_place.items[turn];
+    const cs_contact_point *const *members = contact->packer->colouring.members[index];
     cs_contact_batch *batch = &contact->solver->contacts[index];
     for (int l = 0; l < CS_BATCH && members[l]; l++) {
         __builtin_prefetch(
@@ -318,8 +233,14 @@ static void fill_batch(cs_contact *contact, cs_chunk *chunk, int turn) {
     }
 }
 
+static void enlist(cs_contact *contact, const cs_contact_point *found) {
+    if (mobility_of(contact->solver->nodes.offset, found) > 0) {
+        cs_colouring_enlist(&contact->packer->colouring, contact->solver, found);
+    }
+}
+
 static bool choose_exact_lanes(cs_contact *contact) {
-    contact->packer->by_place.count = 0;
+    cs_colouring *colouring = &contact->packer->colouring;
     for (int i = 0; i < CS_CHUNKS * CS_PAIR_KINDS; i++) {
         cs_chunk *chunk = &contact->chunks[i % CS_CHUNKS];
         for (int t = 0; t < chunk->points[i / CS_CHUNKS].count; t++) {
@@ -327,7 +248,8 @@ static bool choose_exact_lanes(cs_contact *contact) {
         }
         chunk->points[i / CS_CHUNKS].count = 0;
     }
-    return pack_enlisted(contact);
+    return cs_pack_own_contacts(colouring, contact->solver) &&
+           cs_pack_shared_contacts(colouring, contact->solver);
 }
 
 static bool choose_soft_lanes(cs_contact *contact) {
@@ -337,26 +259,15 @@ static bool choose_soft_lanes(cs_contact *contact) {
         enlist(contact, &excuses->contacts.items[i].point);
     }
     excuses->contacts.count = 0;
-    return pack_enlisted(contact);
+    return cs_pack_shared_contacts(&contact->packer->colouring, contact->solver);
 }
 
 bool cs_response_prepare(cs_contact *contact) {
     cs_solver *solver = contact->solver;
     struct cs_packer *packer = contact->packer =
         contact->packer ? contact->packer : cs_new(contact->arena, struct cs_packer, 1);
-    bool packed = packer &&
-                  cs_reserve(contact->arena, packer->colours_at, (ptrdiff_t)solver->block_count * CS_BATCH) &&
-                  remember_impulses(contact);
-    solver->contact_batch_count = 0;
-    for (int p = 0; p < solver->patch_count; p++) {
-        solver->patches[p].has_contacts = false;
-    }
-    for (int i = 0; i < solver->stitch_count; i++) {
-        for (int k = 0; k < cs_stitch_size(solver->stitches[i]); k++) {
-            solver->patches[solver->block_patch[solver->stitches[i].slots[k] / CS_BATCH]].has_contacts = true;
-        }
-    }
-    packed = packed && choose_exact_lanes(contact) && choose_soft_lanes(contact);
+    bool packed = packer && remember_impulses(contact) && cs_colouring_begin(&packer->colouring, solver) &&
+                  choose_exact_lanes(contact) && choose_soft_lanes(contact);
     if (!packed || (solver->contact_batch_count > 0 &&
                     !cs_reserve(contact->arena, solver->contacts, solver->contact_batch_count))) {
         solver->contact_batch_count = 0;

@@ -51,7 +51,9 @@ static float angle_in_rest_shape(const cs_surface *surface, int corner, int wing
     const cs_vec3 origin = cs_rest_corner(surface, corner);
     const lane3 from = seen_from(origin, cs_rest_corner(surface, cs_next_corner(corner)));
     const lane3 to = seen_from(origin, cs_rest_corner(surface, cs_previous_corner(corner)));
-    return hinge_angle(measure_hinge(from, to, seen_from(origin, cs_rest_corner(surface, wing)), lane3_cross(from, to)).slope);
+    return hinge_angle(
+        measure_hinge(from, to, seen_from(origin, cs_rest_corner(surface, wing)), lane3_cross(from, to))
+            .slope);
 }
 
 static float rest_angle(const cs_surface *surface, const cs_cloth *cloth, int corner, int wing) {
@@ -91,7 +93,8 @@ static void fill_bending(const triangle_at_hand *t, double unburnt) {
     const cs_element_place place = t->solver->places[CS_BENDING][t->index];
     write_bending(batch, place, t, &rest, strength);
     for (int k = 0; k < 3; k++) {
-        batch->rest_angle[cs_placed_corner(place, k)][l] = cs_placed_angle(place, rest_angle(t->surface, t->cloth, 3 * t->index + k, rest.wings[k]));
+        batch->rest_angle[cs_placed_corner(place, k)][l] =
+            cs_placed_angle(place, rest_angle(t->surface, t->cloth, 3 * t->index + k, rest.wings[k]));
     }
 }
 
@@ -133,7 +136,8 @@ void cs_fill_triangle(const cs_surface *surface, cs_solver *solver, const cs_clo
     for (int k = 0; k < 3; k++) {
         const float length = surface->edge_length[3 * triangle + k] *
                              (float)cs_shrink_of_edge(surface, 3 * triangle + k, &t.material);
-        face->over_length[cs_placed_corner(solver->places[CS_FACE][triangle], k)][l] = length > 0 ? 1 / length : 0;
+        face->over_length[cs_placed_corner(solver->places[CS_FACE][triangle], k)][l] =
+            length > 0 ? 1 / length : 0;
     }
     if (cloth->def->pressure) {
         cs_wall_batch *wall = cs_element_batch(solver, CS_WALL, triangle, &l);

@@ -65,8 +65,8 @@ static float yield_angle(const cs_surface *surface, int corner) {
     return (float)cs_min(crease * altitude, 2 * CS_PI);
 }
 
-void cs_write_bending_law(cs_bending_batch *batch, cs_element_place place, const cs_surface *surface, int triangle,
-                          const cs_local_material *m, const cs_local_material *most) {
+void cs_write_bending_law(cs_bending_batch *batch, cs_element_place place, const cs_surface *surface,
+                          int triangle, const cs_local_material *m, const cs_local_material *most) {
     const int l = (int)place.index % CS_BATCH;
     batch->damping[l] = (float)cs_share_of_most(m->damping, most->damping);
     for (int i = 0; i < 3 && cs_cloth_at(surface, surface->corner_nodes[3 * triangle])->creases; i++) {

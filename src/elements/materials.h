@@ -19,8 +19,8 @@ void cs_write_membrane_law(cs_varied_membrane_batch *batch, int l, const cs_mode
                            const cs_cloth *cloth, const cs_local_material *m, const cs_local_material *most);
 
 /* The damping of a bending element of this triangle, and the angles at which its hinges crease. */
-void cs_write_bending_law(cs_bending_batch *batch, cs_element_place place, const cs_surface *surface, int triangle,
-                          const cs_local_material *m, const cs_local_material *most);
+void cs_write_bending_law(cs_bending_batch *batch, cs_element_place place, const cs_surface *surface,
+                          int triangle, const cs_local_material *m, const cs_local_material *most);
 
 /* The rest length of a line of the cloth, over its length in the rest shape. It runs along `way`, which is
  * seen in the plane of a triangle. */

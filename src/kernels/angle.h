@@ -15,7 +15,8 @@ CS_KERNEL lane lane_atan2(lane y, lane x) {
         -0.3333314528f + s * (0.1999355085f + s * (-0.1420889944f + s * (0.1065626393f + s * high)));
     const lane octant = t + t * s * low;
     const lane quadrant = lane_abs(lane_where(lane_less(run, rise), lane_of(0.5f * CS_HALF_TURN)) - octant);
-    return lane_with_sign(lane_abs(lane_where(lane_less(x, lane_of(0.0f)), lane_of(CS_HALF_TURN)) - quadrant), y);
+    return lane_with_sign(lane_abs(lane_where(lane_less(x, lane_of(0.0f)), lane_of(CS_HALF_TURN)) - quadrant),
+                          y);
 }
 
 /* Brings the difference of two angles into -pi..pi. */

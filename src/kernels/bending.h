@@ -200,8 +200,8 @@ CS_KERNEL bending_response respond_to_bending(bending_shape shape, const measure
 
 CS_KERNEL stencil_forces bending_forces(const measured_stencil *m, hinge_values loads) {
     const lane3 first = m->hinges[0].edge, second = m->hinges[1].edge;
-    const corner_pushes own = pushes_of(torque_of(first, second, loads.at[0], loads.at[1], loads.at[2]), first,
-                                        second, m->normal_squared);
+    const corner_pushes own = pushes_of(torque_of(first, second, loads.at[0], loads.at[1], loads.at[2]),
+                                        first, second, m->normal_squared);
     stencil_forces f;
     f.on[0] = lane3_scale(m->normal, own.facing_first);
     f.on[1] = lane3_scale(m->normal, own.facing_second);

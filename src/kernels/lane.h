@@ -1,8 +1,8 @@
 /* The type that every law of motion is written on: CS_LANES floats side by side.
  *
  * The kernels in this folder are both GCC vector C and OpenCL C 1.2. They take and return values, use a
- * mask only through lane_select() and lane_where(), and build everything from + - * / and sqrt, which IEEE 754 rounds the
- * same way everywhere. This is the only file here that knows about instruction sets. */
+ * mask only through lane_select() and lane_where(), and build everything from + - * / and sqrt, which IEEE
+ * 754 rounds the same way everywhere. This is the only file here that knows about instruction sets. */
 #ifndef CS_KERNELS_LANE_H
 #define CS_KERNELS_LANE_H
 

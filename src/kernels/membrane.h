@@ -134,13 +134,11 @@ CS_KERNEL lane membrane_energy(lane area, membrane_strain e, membrane_law law) {
 typedef struct {
     lane over_length; /* of that vector */
     lane pull;        /* N/m, for F u itself */
-    lane shear;       /* N/m: what it leaves of the stiffness in shear */
+    lane squared;     /* of its stretch */
 } loaded_yarn;
 
-/* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a crushed
- * triangle within twice its rest stiffness. */
-CS_KERNEL loaded_yarn load_yarn(lane stretch, lane over_length, lane tension, lane shear) {
-    const loaded_yarn yarn = {over_length, tension, lane_min(shear, 2.0f * shear * stretch * stretch)};
+CS_KERNEL loaded_yarn load_yarn(lane stretch, lane over_length, lane tension) {
+    const loaded_yarn yarn = {over_length, tension, stretch * stretch};
     return yarn;
 }
 
@@ -149,9 +147,12 @@ CS_KERNEL lane damped_cosine(lane cosine, lane previous, lane viscosity) {
     return cosine + (cosine - previous) * viscosity;
 }
 
-CS_KERNEL membrane_stress stress_of(lane area, loaded_yarn warp, loaded_yarn weft, lane over_both,
-                                    lane cosine, lane damped) {
-    const lane shear = -area * lane_min(warp.shear, weft.shear) * damped;
+/* The cosine's gradient grows as a yarn shortens. Fading shear below 1 / sqrt 2 of its length keeps a crushed
+ * triangle within twice its rest stiffness. */
+CS_KERNEL membrane_stress stress_of(lane area, lane shear_stiffness, loaded_yarn warp, loaded_yarn weft,
+                                    lane over_both, lane cosine, lane damped) {
+    const lane shear =
+        area * (-2.0f * shear_stiffness) * lane_at_most(lane_min(warp.squared, weft.squared), 0.5f) * damped;
     const lane along = shear * cosine;
     const membrane_stress stress = {(along * warp.over_length + area * warp.pull) * warp.over_length,
                                     (along * weft.over_length + area * weft.pull) * weft.over_length,
@@ -176,9 +177,9 @@ CS_KERNEL membrane_stress triangle_stress(lane area, measured_yarns m, membrane_
         weft += added.weft;
         shear += added.shear;
     }
-    return stress_of(area, load_yarn(m.warp_length, m.weft_length * m.over_both, warp, shear),
-                     load_yarn(m.weft_length, m.warp_length * m.over_both, weft, shear), m.over_both,
-                     m.cosine, damped.shear);
+    return stress_of(area, shear, load_yarn(m.warp_length, m.weft_length * m.over_both, warp),
+                     load_yarn(m.weft_length, m.warp_length * m.over_both, weft), m.over_both, m.cosine,
+                     damped.shear);
 }
 
 /* Minus the energy's derivative by each yarn. */
@@ -188,12 +189,17 @@ CS_KERNEL yarns yarn_forces(yarns f, membrane_stress stress) {
     return by;
 }
 
-/* In N. */
+/* Those two, weighted by a corner's gradient along each yarn [N]. The factors are summed first, which saves
+ * work. */
+CS_KERNEL lane3 corner_force(yarns f, membrane_stress stress, lane by_warp, lane by_weft) {
+    return lane3_combine(f.warp, by_weft * stress.across - by_warp * stress.warp, f.weft,
+                         by_warp * stress.across - by_weft * stress.weft);
+}
+
 CS_KERNEL triangle_vectors membrane_forces(membrane_shape shape, yarns f, membrane_stress stress) {
-    const yarns by = yarn_forces(f, stress);
     triangle_vectors force;
-    force.at[1] = lane3_combine(by.warp, shape.warp[0], by.weft, shape.weft[0]);
-    force.at[2] = lane3_combine(by.warp, shape.warp[1], by.weft, shape.weft[1]);
+    force.at[1] = corner_force(f, stress, shape.warp[0], shape.weft[0]);
+    force.at[2] = corner_force(f, stress, shape.warp[1], shape.weft[1]);
     force.at[0] = lane3_negate(lane3_add(force.at[1], force.at[2]));
     return force;
 }

@@ -128,6 +128,7 @@ static bool is_wide(const cs_command_queue *queue, cs_device_level level) {
 static void solve_contacts(cs_runner *runner) {
     cs_transfers *t = &((cs_device *)runner)->transfers;
     const cs_device_level *levels = t->plan.levels.items;
+    meet(runner);
     for (int first = 0, end = 1; first < t->plan.levels.count; first = end++) {
         const bool is_alone = is_wide(&t->queue, levels[first]);
         while (!is_alone && end < t->plan.levels.count && !is_wide(&t->queue, levels[end])) {

@@ -2,17 +2,20 @@
 
 /* ---- Nodes ---- */
 
-/* In the order in which the processor adds them. */
+/* In the order in which the processor adds them. A negative index is of a force that is handed on along a strip,
+ * and so is added to the next before the node gets either. */
 CS_KERNEL void gather(__global cs_record *sums, int starts, __global int *indices, __global float *scratch) {
     const int slot = get_global_id(0);
     if (starts >= 0) {
+        lane3 handed_on = lane3_zero();
         cs_record sum = sums[slot];
         __global const int *list = indices + starts + cs_gather_index(slot);
         for (int i = list[0], end = list[1]; i < end; i++) {
-            __global const float *force = scratch + indices[i];
-            sum.x += force[0];
-            sum.y += force[CS_BATCH];
-            sum.z += force[2 * CS_BATCH];
+            handed_on = lane3_add(handed_on, load_rows(scratch + abs(indices[i]), 0));
+            if (indices[i] > 0) {
+                sum = (cs_record){sum.x + handed_on.x, sum.y + handed_on.y, sum.z + handed_on.z, sum.w};
+                handed_on = lane3_zero();
+            }
         }
         sums[slot] = sum;
     }
@@ -233,7 +236,7 @@ CS_KERNEL void solve_contact(const cs_solver *solver, __global cs_contact_batch 
         }
         UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
             if (solver->nodes.offset[batch->slots[k][at]].w > 0) {
-                add_to_nodes(solver->nodes.step, (node_refs){-1, batch->slots[k]}, at, change_of_step(batch, at, k, &work));
+                add_records(solver->nodes.step, (node_refs){-1, batch->slots[k]}, at, change_of_step(batch, at, k, &work));
                 if (hands_on_warm_starts(&solver->tick, substep)) {
                     add_warm_start_force(&solver->nodes, solver->tick.over_h, batch, at, k, work.impulses.warm_start);
                 }

@@ -7,6 +7,41 @@
 
 enum { KINDS_IN_A_SUM = 3 }; /* at most: a shorter list ends in CS_ELEMENT_KINDS */
 
+/* The rows of one kind's forces that make up what a corner of a batch adds to its nodes: those that were
+ * handed on to it, and then its own. */
+typedef struct {
+    int count;
+    int rows[CS_MAX_CORNERS];
+} summed_rows;
+
+static summed_rows rows_summed_in(const cs_group *group, cs_element_kind kind, int batch, int corner) {
+    summed_rows sum = {0};
+    if (cs_is_handed_on(kind, corner) && cs_batch_continues(group, kind, batch + 1)) {
+        return sum;
+    }
+    for (; corner >= 0; batch--) {
+        memmove(sum.rows + 1, sum.rows, (size_t)sum.count++ * sizeof *sum.rows);
+        sum.rows[0] = batch * cs_corner_count(kind) + corner;
+        corner = cs_batch_continues(group, kind, batch) ? cs_earlier_corner(kind, corner) : -1;
+    }
+    return sum;
+}
+
+/* `forces` is where the group's are in the scratch, which is never at 0. */
+static void post_group(const cs_group *group, cs_element_kind kind, int forces, int *ends, int *lists) {
+    const int corners = cs_corner_count(kind);
+    for (int row = 0; row < group->batch_count * corners; row++) {
+        const summed_rows sum = rows_summed_in(group, kind, row / corners, row % corners);
+        for (int l = 0; l < CS_BATCH; l++) {
+            int *end = &ends[cs_gather_index(group->slots[row][l])];
+            for (int i = 0; lists && i < sum.count; i++) {
+                lists[*end + i] = (i + 1 < sum.count ? -1 : 1) * (forces + 3 * CS_BATCH * sum.rows[i] + l);
+            }
+            *end += sum.count;
+        }
+    }
+}
+
 /* With no `lists`, it only counts. The order is the processor's: by stage, kind, batch, corner and lane. */
 static void post_forces(const cs_solver *solver, const cs_device_map *map,
                         const cs_element_kind kinds[KINDS_IN_A_SUM], int *ends, int *lists) {
@@ -16,15 +51,11 @@ static void post_forces(const cs_solver *solver, const cs_device_map *map,
             for (const cs_patch *patch = solver->patches; patch < solver->patches + solver->patch_count;
                  patch++) {
                 const cs_group *group = &patch->groups[kinds[k]][stage];
-                const int count = group->batch_count * cs_corner_count(kinds[k]);
-                for (int i = 0; i < count * CS_BATCH && solver->bodies[patch->body].has[kinds[k]]; i++) {
-                    const int place = ends[cs_gather_index(group->slots[i / CS_BATCH][i % CS_BATCH])]++;
-                    if (lists) {
-                        lists[place] = map->groups[kinds[k]].forces +
-                                       3 * CS_BATCH * (rows[k] + i / CS_BATCH) + i % CS_BATCH;
-                    }
+                if (solver->bodies[patch->body].has[kinds[k]]) {
+                    post_group(group, kinds[k], map->groups[kinds[k]].forces + 3 * CS_BATCH * rows[k], ends,
+                               lists);
                 }
-                rows[k] += count;
+                rows[k] += group->batch_count * cs_corner_count(kinds[k]);
             }
         }
     }

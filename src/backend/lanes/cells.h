@@ -37,9 +37,8 @@ CS_KERNEL tile_yarn measure_edge(lane3 edge, lane length, lane previous, yarn_co
     const lane tension =
         yarn_tension(stretch - 1.0f, damped_strain(stretch - 1.0f, previous, lane_of(c.viscosity)),
                      lane_of(own.stiffness), lane_of(own.buckles));
-    const tile_yarn yarn = {
-        edge, stretch - 1.0f,
-        load_yarn(stretch, 1.0f / lane_at_least(length, own.shortest), tension, lane_of(c.shear))};
+    const tile_yarn yarn = {edge, stretch - 1.0f,
+                            load_yarn(stretch, 1.0f / lane_at_least(length, own.shortest), tension)};
     return yarn;
 }
 
@@ -53,7 +52,7 @@ CS_KERNEL yarns step_half_cell(tile_yarn across, tile_yarn down, lane area, CS_G
     const lane cosine = cosine_between(across, down), previous = load_row(shear, 0);
     store_row(shear, 0, cosine);
     const yarns edges = {across.edge, down.edge};
-    return yarn_forces(edges, stress_of(area, across.load, down.load,
+    return yarn_forces(edges, stress_of(area, lane_of(c.shear), across.load, down.load,
                                         across.load.over_length * down.load.over_length, cosine,
                                         damped_cosine(cosine, previous, lane_of(c.viscosity))));
 }

@@ -2,32 +2,36 @@
 #include "backend/lanes/contacts.h"
 #include "backend/lanes/path.h"
 
-CS_KERNEL void add_record(cs_record *sum, cs_record added) {
-    *sum = (cs_record){sum->x + added.x, sum->y + added.y, sum->z + added.z, sum->w + added.w};
+CS_KERNEL void add_record(cs_record *sum, const cs_record *added) {
+    typedef float whole_record __attribute__((vector_size(sizeof(cs_record)), may_alias));
+    *(whole_record *)sum += *(const whole_record *)added;
 }
 
-/* Most contacts are only near, and a colour mixes them with those that press. So only the `lanes` are
- * scattered. */
+/* Most contacts are only near, and a colour mixes them with those that press. So only those `lanes` are
+ * scattered. A node that cannot move is left alone, since other threads may be reading it. */
 CS_KERNEL void deal_impulses(const cs_nodes *nodes, const cs_tick *tick, const cs_contact_batch *batch,
                              int substep, const contact_work *work, unsigned lanes) {
+    const bool hands_on = hands_on_warm_starts(tick, substep);
     _Alignas(sizeof(cs_row)) cs_record changes[CS_CONTACT_NODES][CS_BATCH],
         forces[CS_CONTACT_NODES][CS_BATCH];
+    uint64_t due = 0; /* a bit for each node and lane */
     UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        unsigned movable = 0;
         FOR_EACH_PART(at) {
             const contact_work *own = &work[at / CS_LANES];
-            store_run(changes[k], at, change_of_step(batch, at, k, own), lane_of(0.0f));
+            movable |= lane_mask_bits(lane_positive(own->inverse_mass.at[k])) << at;
+            write_run(changes[k], at, change_of_step(batch, at, k, own));
             store_run(forces[k], at, warm_start_force(tick->over_h, batch, at, k, own->impulses.warm_start),
                       lane_of(0.0f));
         }
+        due |= (uint64_t)(lanes & movable) << k * CS_BATCH;
     }
-    for (; lanes; lanes &= lanes - 1) {
-        const int l = __builtin_ctz(lanes), place = cs_run_position(l);
-        UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
-            const int slot = batch->slots[k][l];
-            add_record(&nodes->step[slot], changes[k][place]);
-            if (hands_on_warm_starts(tick, substep)) {
-                add_record(&nodes->force[slot], forces[k][place]);
-            }
+    for (; due; due &= due - 1) {
+        const unsigned bit = (unsigned)__builtin_ctzll(due), k = bit / CS_BATCH, l = bit % CS_BATCH;
+        const int slot = batch->slots[k][l], place = cs_run_position((int)l);
+        add_record(&nodes->step[slot], &changes[k][place]);
+        if (hands_on) {
+            add_record(&nodes->force[slot], &forces[k][place]);
         }
     }
 }
@@ -39,14 +43,15 @@ CS_KERNEL void fetch_batch(const cs_contact_batch *batch) {
     }
 }
 
-void ON_PATH(solve_contacts)(const cs_solver *solver, int substep) {
+/* The batches at these places of a list, or with no list those that have these numbers. */
+static void solve_batches(const cs_solver *solver, const int *list, int first, int end, int substep) {
     const cs_nodes nodes = solver->nodes;
     const cs_tick tick = solver->tick;
-    for (cs_contact_batch *batch = solver->contacts; batch < solver->contacts + solver->contact_batch_count;
-         batch++) {
+    for (int i = first; i < end; i++) {
+        const int index = list ? list[i] : i;
+        cs_contact_batch *batch = &solver->contacts[index];
         contact_work work[CS_BATCH / CS_LANES];
-        cs_contact_tally *tally =
-            solver->tallies.contacts ? &solver->tallies.contacts[batch - solver->contacts] : NULL;
+        cs_contact_tally *tally = solver->tallies.contacts ? &solver->tallies.contacts[index] : NULL;
         unsigned pressing = 0;
         for (int at = 0; tally && at < CS_BATCH; at += CS_LANES) {
             tally_warm_start(tally, batch, at);
@@ -59,13 +64,23 @@ void ON_PATH(solve_contacts)(const cs_solver *solver, int substep) {
         for (int at = 0; tally && at < CS_BATCH; at += CS_LANES) {
             tally_response(tally, at, &work[at / CS_LANES]);
         }
-        if (batch + 2 < solver->contacts + solver->contact_batch_count) {
-            fetch_batch(batch + 2);
+        if (i + 2 < end) {
+            fetch_batch(&solver->contacts[list ? list[i + 2] : i + 2]);
         }
         if (pressing) {
             deal_impulses(&nodes, &tick, batch, substep, work, pressing);
         }
     }
+}
+
+void ON_PATH(solve_own_contacts)(cs_task task) {
+    const int first = task.patch->first_own_batch;
+    solve_batches(task.solver, task.solver->own_batches, first, first + task.patch->own_batch_count,
+                  task.substep);
+}
+
+void ON_PATH(solve_shared_contacts)(const cs_solver *solver, int substep) {
+    solve_batches(solver, NULL, solver->first_shared_batch, solver->contact_batch_count, substep);
 }
 
 unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch) {

@@ -25,7 +25,8 @@ CS_KERNEL void add_warm_start_force(const cs_nodes *nodes, float over_h,
 typedef struct {
     contact_impulses impulses;
     lane mobility[CS_CONTACT_NODES]; /* weight over mass */
-    node_values steadying;           /* along the normal */
+    node_values inverse_mass;
+    node_values steadying; /* along the normal */
 } contact_work;
 
 CS_KERNEL void add_to_rows(CS_GLOBAL cs_row *rows, int at, lane3 added) {
@@ -51,7 +52,7 @@ CS_KERNEL lane_mask respond(const cs_nodes *nodes, CS_GLOBAL cs_contact_batch *b
     lane3 step = load_rows((CS_GLOBAL const float *)batch->drift, at),
           start = lane3_scale(step, lane_of((float)substep));
     const lane3 normal = load_rows((CS_GLOBAL const float *)batch->normal, at);
-    node_values rising, inverse_mass;
+    node_values rising;
     UNROLLED for (int k = 0; k < CS_CONTACT_NODES; k++) {
         const node_refs refs = {-1, batch->slots[k]};
         const lane weight = load_row(batch->weight[k], at);
@@ -61,7 +62,7 @@ CS_KERNEL lane_mask respond(const cs_nodes *nodes, CS_GLOBAL cs_contact_batch *b
         step = lane3_add_scaled(step, own_step, weight);
         out->mobility[k] = weight * node.w;
         rising.at[k] = lane3_dot(own_step, normal);
-        inverse_mass.at[k] = node.w;
+        out->inverse_mass.at[k] = node.w;
     }
     const contact_point t = {normal,
                              load_row(batch->anchored_gap, at) + lane3_dot(start, normal),
@@ -72,16 +73,18 @@ CS_KERNEL lane_mask respond(const cs_nodes *nodes, CS_GLOBAL cs_contact_batch *b
     out->impulses = contact_response(t, step, load_rows((CS_GLOBAL const float *)batch->warm_start, at), c);
     store_rows((CS_GLOBAL float *)batch->warm_start, at, out->impulses.warm_start);
     out->steadying =
-        rocking_changes(rising, inverse_mass, out->impulses.pressing, load_row(batch->rocking[0], at),
+        rocking_changes(rising, out->inverse_mass, out->impulses.pressing, load_row(batch->rocking[0], at),
                         load_row(batch->rocking[1], at), load_row(batch->is_face, at));
     return lane_positive(sum_of_sizes(out->impulses.change) + sum_of_sizes(out->impulses.warm_start));
 }
 
-/* m, of each contact's node k. */
-CS_KERNEL lane3 change_of_step(CS_GLOBAL const cs_contact_batch *batch, int at, int k,
-                               const contact_work *work) {
-    return lane3_combine(work->impulses.change, work->mobility[k],
-                         load_rows((CS_GLOBAL const float *)batch->normal, at), work->steadying.at[k]);
+/* m, of each contact's node k. Its w marks the step as changed. */
+CS_KERNEL records change_of_step(CS_GLOBAL const cs_contact_batch *batch, int at, int k,
+                                 const contact_work *work) {
+    return records_from(lane3_combine(work->impulses.change, work->mobility[k],
+                                      load_rows((CS_GLOBAL const float *)batch->normal, at),
+                                      work->steadying.at[k]),
+                        lane_of(1.0f));
 }
 
 /* A warm start becomes a force in the next substep; after a tick's last, the next tick's contacts have it. */

@@ -187,14 +187,15 @@ CS_KERNEL bending_shape load_bending_shape(batch_part part, cs_bending_constants
     return shape;
 }
 
-CS_KERNEL measured_stencil load_stencil(CS_GLOBAL const cs_record *anchors, CS_GLOBAL const cs_record *offsets,
-                                        batch_part part) {
+CS_KERNEL measured_stencil load_stencil(CS_GLOBAL const cs_record *anchors,
+                                        CS_GLOBAL const cs_record *offsets, batch_part part) {
     bending_stencil stencil;
     load_relative_corners(anchors, offsets, part, 6, stencil.at);
     return measure_stencil(stencil);
 }
 
-CS_KERNEL bending_response evaluate_bending(const measured_stencil *m, batch_part part, cs_bending_constants c) {
+CS_KERNEL bending_response evaluate_bending(const measured_stencil *m, batch_part part,
+                                            cs_bending_constants c) {
     const lane3 angles = load_rows((CS_GLOBAL const float *)bending_of(part)->previous, part.at);
     const hinge_values previous = {{angles.x, angles.y, angles.z}};
     return respond_to_bending(load_bending_shape(part, c), m, previous, c);
@@ -220,8 +221,8 @@ CS_KERNEL hinge_values step_hinge_loads(const measured_stencil *m, batch_part pa
 CS_KERNEL triangle_vectors evaluate_face(const lane3 corner[3], triangle_vectors flow, batch_part part,
                                          cs_air_constants c) {
     CS_GLOBAL const cs_face_batch *b = (CS_GLOBAL const cs_face_batch *)part.group->batches + part.batch;
-    return air_forces(lane3_cross(corner[1], corner[2]), load_row(b->area, part.at), load_row(b->drag, part.at),
-                      flow, c);
+    return air_forces(lane3_cross(corner[1], corner[2]), load_row(b->area, part.at),
+                      load_row(b->drag, part.at), flow, c);
 }
 
 /* ---- Springs ---- */
@@ -283,13 +284,15 @@ typedef struct {
 } corner_forces;
 
 CS_KERNEL membrane_stress step_stress(cs_element_kind kind, measured_yarns measured, batch_part part,
-                                      CS_GLOBAL const cs_body_constants *body, CS_GLOBAL const cs_knot *knots) {
+                                      CS_GLOBAL const cs_body_constants *body,
+                                      CS_GLOBAL const cs_knot *knots) {
     return kind == CS_MEMBRANE ? step_membrane_stress(measured, part, body->membrane)
                                : step_varied_stress(measured, part, &body->varied, knots);
 }
 
 CS_KERNEL corner_forces step_membrane(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
-                                      CS_GLOBAL const cs_body_constants *body, CS_GLOBAL const cs_knot *knots) {
+                                      CS_GLOBAL const cs_body_constants *body,
+                                      CS_GLOBAL const cs_knot *knots) {
     const yarns f = present_yarns(kind, nodes->offset, part);
     const triangle_vectors force =
         membrane_forces(load_membrane_shape(kind, part), f,

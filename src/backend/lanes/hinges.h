@@ -77,8 +77,9 @@ CS_KERNEL void find_angles(cell_planes p, CS_GLOBAL cs_cell_angles *previous, in
     UNROLLED for (int h = 0; h < 3; h++) {
         const int wing = h == TO_BELOW ? LOWER : UPPER;
         lengths[h] = lane3_length(edges[h]);
-        angles[h] = hinge_angle(slope_of_hinge(lengths[h], vector_at(p, NORMALS + 3 * !wing, neighbour_of(p, wing, h)),
-                                spars[h], vector_at(p, NORMALS + 3 * wing, 0)));
+        angles[h] = hinge_angle(slope_of_hinge(lengths[h],
+                                               vector_at(p, NORMALS + 3 * !wing, neighbour_of(p, wing, h)),
+                                               spars[h], vector_at(p, NORMALS + 3 * wing, 0)));
     }
     UNROLLED for (int h = 0; h < 3; h++) {
         keep_value(p, OVER_LENGTHS + h, over_hinge_length(lengths[h]));

@@ -18,7 +18,8 @@ CS_KERNEL lane membrane_part_energy(cs_task task, cs_element_kind kind, batch_pa
 CS_KERNEL lane bending_part_energy(cs_task task, batch_part part) {
     const cs_bending_constants c = task.body->bending;
     const measured_stencil m = load_stencil(task.solver->nodes.anchor, task.solver->nodes.offset, part);
-    return bending_energy(load_bending_shape(part, c), evaluate_bending(&m, part, c).bent, lane_of(c.rigidity));
+    return bending_energy(load_bending_shape(part, c), evaluate_bending(&m, part, c).bent,
+                          lane_of(c.rigidity));
 }
 
 CS_KERNEL lane part_energy(cs_task task, cs_element_kind kind, batch_part part) {

@@ -12,10 +12,11 @@ CS_KERNEL void measure_batch(corner_ring *offsets, cs_element_kind kind, const c
                              membrane_work *work) {
     UNROLLED FOR_EACH_PART(at) {
         const batch_part part = {group, batch, at};
-        const yarns f = with_anchored_yarns(
-            kind,
-            membrane_yarns(load_membrane_shape(kind, part), span_in(offsets, part, 1), span_in(offsets, part, 2)),
-            part);
+        const yarns f =
+            with_anchored_yarns(kind,
+                                membrane_yarns(load_membrane_shape(kind, part), span_in(offsets, part, 1),
+                                               span_in(offsets, part, 2)),
+                                part);
         work[at / CS_LANES].f = f;
         work[at / CS_LANES].measured = measure_yarns(multiply_yarns(f));
     }
@@ -23,7 +24,7 @@ CS_KERNEL void measure_batch(corner_ring *offsets, cs_element_kind kind, const c
 
 CS_KERNEL void exert_batch(corner_ring *forces, cs_element_kind kind, const cs_group *group, int batch,
                            bool continues, const membrane_work *work) {
-    UNROLLED FOR_EACH_PART(at) {
+    IN_TURN FOR_EACH_PART(at) {
         const batch_part part = {group, batch, at};
         const membrane_work *own = &work[at / CS_LANES];
         const triangle_vectors force = membrane_forces(load_membrane_shape(kind, part), own->f, own->stress);

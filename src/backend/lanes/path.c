@@ -7,6 +7,7 @@ const cs_passes ON_PATH(passes) = {.on_patch = {[CS_PASS_LOOK_AHEAD] = ON_PATH(l
                                                 [CS_PASS_HOLD_VOLUME] = ON_PATH(hold_volume),
                                                 [CS_PASS_SETTLE] = ON_PATH(settle),
                                                 [CS_PASS_RESETTLE] = ON_PATH(resettle),
+                                                [CS_PASS_SOLVE_OWN_CONTACTS] = ON_PATH(solve_own_contacts),
                                                 [CS_PASS_PLACE_BODIES] = ON_PATH(place_bodies),
                                                 [CS_PASS_ATTRACT] = ON_PATH(attract),
                                                 [CS_PASS_AIM_TETHERS] = ON_PATH(aim_tethers),
@@ -23,7 +24,7 @@ const cs_passes ON_PATH(passes) = {.on_patch = {[CS_PASS_LOOK_AHEAD] = ON_PATH(l
                                                 [CS_PASS_SWEEP_STICKS_FORTH] = ON_PATH(sweep_sticks_forth),
                                                 [CS_PASS_SWEEP_STICKS_BACK] = ON_PATH(sweep_sticks_back),
                                                 [CS_PASS_FIND_OVERSTRAIN] = ON_PATH(find_overstrain)},
-                                   .solve_contacts = ON_PATH(solve_contacts),
+                                   .solve_shared_contacts = ON_PATH(solve_shared_contacts),
                                    .apply_warm_start = ON_PATH(apply_warm_start),
                                    .find_loaded = ON_PATH(find_loaded),
 

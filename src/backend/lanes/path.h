@@ -13,12 +13,14 @@ cs_pass ON_PATH(add_forces), ON_PATH(project_sticks), ON_PATH(sweep_sticks_forth
 cs_pass ON_PATH(look_ahead), ON_PATH(advance), ON_PATH(sum_swelling), ON_PATH(hold_volume), ON_PATH(rebase);
 cs_pass ON_PATH(settle), ON_PATH(resettle), ON_PATH(aim_tethers);
 cs_pass ON_PATH(place_bodies), ON_PATH(attract), ON_PATH(measure);
-void ON_PATH(solve_contacts)(const cs_solver *solver, int substep);
+cs_pass ON_PATH(solve_own_contacts);
+void ON_PATH(solve_shared_contacts)(const cs_solver *solver, int substep);
 void ON_PATH(apply_warm_start)(const cs_solver *solver);
 unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch);
 cs_pass ON_PATH(find_depth), ON_PATH(unload_fixed);
 cs_pass ON_PATH(advance_tile), ON_PATH(add_tile_forces), ON_PATH(prime_tile);
-cs_pass ON_PATH(add_tile_bending), ON_PATH(add_membrane_forces), ON_PATH(add_air_forces), ON_PATH(add_bending_forces);
+cs_pass ON_PATH(add_tile_bending), ON_PATH(add_membrane_forces), ON_PATH(add_air_forces),
+    ON_PATH(add_bending_forces);
 double ON_PATH(tile_energy)(cs_task task), ON_PATH(tile_bending_energy)(cs_task task);
 cs_pass ON_PATH(mark_offsets), ON_PATH(bank_moves), ON_PATH(follow_stick_plan);
 cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(ccd);

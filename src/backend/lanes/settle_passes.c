@@ -1,4 +1,5 @@
 /* The passes that correct a patch's own nodes after their step: tethers, pulls and colliders. */
+#include "backend/lanes/block_watch.h"
 #include "backend/lanes/obstacles.h"
 #include "backend/lanes/path.h"
 #include "kernels/pull.h"
@@ -8,6 +9,7 @@ typedef struct {
     lane inverse_mass;
     bool is_changed; /* from what is stored */
     lane overlapped; /* how many solids it is within the clearance of */
+    lane gap;        /* m, to the nearest as the substep starts */
 } moving_nodes;
 
 CS_KERNEL void pull_tethers(cs_task task, bool pins_move) {
@@ -70,8 +72,10 @@ void ON_PATH(bank_moves)(cs_task task) {
 CS_KERNEL moving_nodes take_warm_starts(cs_task task, int slot, int at, moving_nodes n) {
     const lane3 change = lane3_scale(load_run(task.solver->nodes.last_step + slot, at).xyz,
                                      n.inverse_mass * task.solver->tick.verlet.h_squared);
-    return (moving_nodes){lane3_add(n.offset, change), lane3_add(n.step, change), n.inverse_mass, true,
-                          lane_of(0.0f)};
+    n.offset = lane3_add(n.offset, change);
+    n.step = lane3_add(n.step, change);
+    n.is_changed = true;
+    return n;
 }
 
 CS_KERNEL moving_nodes follow_goals(cs_task task, int slot, int at, moving_nodes n) {
@@ -109,6 +113,7 @@ CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, CS_GLOBAL const cs_o
     } else if (task.body->has_regions) {
         probe.distance += thinning_of(task.body, nodes, slot, at);
     }
+    n.gap = lane_min(n.gap, probe.distance - task.body->contact.clearance);
     const lane3 slip = slip_over_obstacle(obstacle, start, n.step);
     contact_depth depth = contact_depths(probe, slip, task.body->contact);
     const lane_mask touches = lane_positive(lane_min(depth.stopped + depth.lifted, n.inverse_mass));
@@ -206,7 +211,7 @@ CS_KERNEL moving_nodes grip(cs_task task, CS_GLOBAL const cs_obstacle *obstacles
 }
 
 /* In two dimensions all of z is in the anchors, so it can be held exactly. */
-CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, bool presses, moving_nodes n) {
+CS_KERNEL moving_nodes collide_with_all(cs_task task, int slot, int at, bool presses, moving_nodes n) {
     const cs_tick *tick = &task.solver->tick;
     CS_GLOBAL const cs_obstacle *obstacles = &tick->obstacles[(ptrdiff_t)task.substep * tick->obstacle_count];
     for (int i = 0; i < tick->obstacle_count; i++) {
@@ -218,53 +223,86 @@ CS_KERNEL moving_nodes collide_and_store(cs_task task, int slot, int at, bool pr
     }
     if (tick->is_planar) {
         n.offset.z = n.step.z = lane_of(0.0f);
-    }
-    if (n.is_changed || tick->is_planar) {
-        store_run(task.solver->nodes.offset + slot, at, n.offset, n.inverse_mass);
-        store_run(task.solver->nodes.step + slot, at, n.step, lane_of(0.0f));
+        n.is_changed = true;
     }
     return n;
 }
 
+CS_KERNEL void settle_part(cs_task task, const cs_nodes *nodes, int slot, int at) {
+    const lane4 offset = load_run(nodes->offset + slot, at);
+    moving_nodes n = {offset.xyz,    load_run(nodes->step + slot, at).xyz,
+                      offset.w,      false,
+                      lane_of(0.0f), lane_of(CS_FARTHEST)};
+    if (task.patch->has_contacts && task.body->has[CS_STICK]) {
+        n = take_warm_starts(task, slot, at, n);
+    }
+    if (task.patch->is_pulled) {
+        n = follow_goals(task, slot, at, n);
+    }
+    n = collide_with_all(task, slot, at, true, n);
+    narrow_room(task, slot, n.gap, n.step, n.inverse_mass);
+    if (n.is_changed) {
+        store_run(nodes->offset + slot, at, n.offset, n.inverse_mass);
+        store_run(nodes->step + slot, at, n.step, lane_of(0.0f));
+    }
+}
+
 void ON_PATH(settle)(cs_task task) {
     const cs_nodes nodes = task.solver->nodes;
-    const bool is_pulled = task.patch->is_pulled, has_contacts = task.patch->has_contacts;
+    const bool has_contacts = task.patch->has_contacts, has_obstacles = task.solver->tick.obstacle_count > 0;
+    const bool visits_all = task.patch->is_pulled || task.solver->tick.is_planar ||
+                            (has_contacts && task.body->has[CS_STICK]) ||
+                            (has_obstacles && !knows_room(task));
     if (task.body->has_tethers) {
         pull_tethers(task, task.solver->tick.pins_move);
     }
-    if (!is_pulled && !has_contacts && task.solver->tick.obstacle_count == 0 &&
-        !task.solver->tick.is_planar) {
+    if (!visits_all && !has_contacts && !has_obstacles) {
         return;
     }
     FOR_EACH_BLOCK(slot, task.patch) {
-        FOR_EACH_PART(at) {
-            const lane4 offset = load_run(nodes.offset + slot, at);
-            moving_nodes n = {offset.xyz, load_run(nodes.step + slot, at).xyz, offset.w, false,
-                              lane_of(0.0f)};
-            if (has_contacts && task.body->has[CS_STICK]) {
-                n = take_warm_starts(task, slot, at, n);
+        if (visits_all || (has_obstacles && !has_room_for_step(task, slot))) {
+            forget_room(task, slot);
+            FOR_EACH_PART(at) {
+                settle_part(task, &nodes, slot, at);
             }
-            if (is_pulled) {
-                n = follow_goals(task, slot, at, n);
-            }
-            n = collide_and_store(task, slot, at, true, n);
-            if (has_contacts) {
-                store_run(nodes.start + slot, at, lane3_sub(n.offset, n.step), n.inverse_mass);
+        }
+        if (has_contacts && may_have_contacts(task, slot)) {
+            FOR_EACH_PART(at) {
+                write_run(nodes.start + slot, at,
+                          records_sub(read_run(nodes.offset + slot, at), read_run(nodes.step + slot, at)));
             }
         }
     }
 }
 
+/* Only nodes whose steps have changed. */
+CS_KERNEL void resettle_part(cs_task task, const cs_nodes *nodes, int slot, int at) {
+    const lane4 step = load_run(nodes->step + slot, at);
+    const lane_mask has_changed = lane_positive(step.w);
+    if (any_lane(has_changed)) {
+        const lane4 start = load_run(nodes->start + slot, at);
+        const lane3 offset =
+            lane3_select(has_changed, lane3_add(start.xyz, step.xyz), load_run(nodes->offset + slot, at).xyz);
+        const moving_nodes n =
+            collide_with_all(task, slot, at, false,
+                             (moving_nodes){offset, step.xyz, lane_where(has_changed, start.w), true,
+                                            lane_of(0.0f), lane_of(CS_FARTHEST)});
+        narrow_room(task, slot, n.gap, n.step, n.inverse_mass);
+        store_run(nodes->offset + slot, at, n.offset, start.w);
+        store_run(nodes->step + slot, at, n.step, lane_of(0.0f));
+    }
+}
+
 void ON_PATH(resettle)(cs_task task) {
+    const cs_nodes nodes = task.solver->nodes;
     if (!task.patch->has_contacts) {
         return;
     }
     FOR_EACH_BLOCK(slot, task.patch) {
-        FOR_EACH_PART(at) {
-            const lane4 start = load_run(task.solver->nodes.start + slot, at);
-            const lane3 step = load_run(task.solver->nodes.step + slot, at).xyz;
-            collide_and_store(task, slot, at, false,
-                              (moving_nodes){lane3_add(start.xyz, step), step, start.w, true, lane_of(0.0f)});
+        if (may_have_contacts(task, slot)) {
+            FOR_EACH_PART(at) {
+                resettle_part(task, &nodes, slot, at);
+            }
         }
     }
 }

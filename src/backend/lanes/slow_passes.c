@@ -18,7 +18,7 @@ void ON_PATH(add_bending_forces)(cs_task task) {
         for (int batch = first; batch < end; batch++) {
             gather_corners(&anchors, nodes.anchor, &group, CS_BENDING, batch);
             gather_corners(&offsets, nodes.ahead, &group, CS_BENDING, batch);
-            FOR_EACH_PART(at) {
+            IN_TURN FOR_EACH_PART(at) {
                 bending_stencil stencil;
                 relative_corners_in(&anchors, &offsets, (batch_part){&group, batch, at}, 6, stencil.at);
                 (own++)->measured = measure_stencil(stencil);
@@ -27,7 +27,7 @@ void ON_PATH(add_bending_forces)(cs_task task) {
         own = work;
         for (int batch = first; batch < end; batch++) {
             fetch_ahead(&group, CS_BENDING, batch, offsetof(cs_bending_batch, damping));
-            FOR_EACH_PART(at) {
+            IN_TURN FOR_EACH_PART(at) {
                 own->loads = step_hinge_loads(&own->measured, (batch_part){&group, batch, at}, constants);
                 own++;
             }
@@ -35,7 +35,7 @@ void ON_PATH(add_bending_forces)(cs_task task) {
         own = work;
         for (int batch = first; batch < end; batch++) {
             const bool continues = cs_batch_continues(&group, CS_BENDING, batch);
-            FOR_EACH_PART(at) {
+            IN_TURN FOR_EACH_PART(at) {
                 const stencil_forces f = bending_forces(&own->measured, own->loads);
                 keep_forces(&forces, CS_BENDING, (batch_part){&group, batch, at}, continues, f.on);
                 own++;
@@ -56,7 +56,7 @@ void ON_PATH(add_air_forces)(cs_task task) {
         gather_corners(&offsets, nodes.ahead, &group, CS_FACE, batch);
         gather_corners(&flows, nodes.flow, &group, CS_FACE, batch);
         const bool continues = cs_batch_continues(&group, CS_FACE, batch);
-        FOR_EACH_PART(at) {
+        IN_TURN FOR_EACH_PART(at) {
             const batch_part part = {&group, batch, at};
             const triangle_vectors flow = {{*in_ring(&flows, batch, 0, at), *in_ring(&flows, batch, 1, at),
                                             *in_ring(&flows, batch, 2, at)}};

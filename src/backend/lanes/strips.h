@@ -8,6 +8,9 @@
 
 #include "backend/lanes/elements.h"
 
+/* For a loop whose rounds would not fit in the registers together. */
+#define IN_TURN _Pragma("GCC unroll 1")
+
 enum { PARTS = CS_BATCH / CS_LANES, TOGETHER = 4, RING = 8 };
 
 /* A vector for each corner of a batch. The corners along the strip lie in a ring, which turns by one place
@@ -62,8 +65,8 @@ CS_KERNEL void keep_forces(corner_ring *ring, cs_element_kind kind, batch_part p
     }
 }
 
-/* Those that leave the strip. Every width finishes one corner for all 16 lanes before the next, so every width
- * sums in the same order. */
+/* Those that leave the strip. Every width finishes one corner for all 16 lanes before the next, so every
+ * width sums in the same order. */
 CS_KERNEL void scatter_forces(corner_ring *ring, cs_record *sums, const cs_group *group, cs_element_kind kind,
                               int batch) {
     const bool is_continued = cs_batch_continues(group, kind, batch + 1);

@@ -42,7 +42,7 @@ CS_KERNEL lane keep_edge(float *planes, int way, lane3 edge) {
 
 CS_KERNEL void keep_load(float *planes, int way, loaded_yarn load) {
     store_planes(planes + YARNS + way * YARN + VECTOR, PLANE,
-                 lane3_make(load.over_length, load.pull, load.shear));
+                 lane3_make(load.over_length, load.pull, load.squared));
 }
 
 CS_KERNEL tile_yarn kept_yarn(const float *planes, int way) {
