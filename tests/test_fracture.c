@@ -14,7 +14,8 @@ static const char *const MODELS[] = {"'material': {" FABRIC ", 'stretch': 500}",
 static int slot_cited(const cs_world *world, cs_element_kind kind, int element, int corner) {
     const cs_element_place place = world->state.solver.places[kind][element];
     const cs_group *group = &world->state.solver.patches[place.patch].groups[kind][place.stage];
-    return group->slots[(int)place.index / CS_BATCH * cs_corner_count(kind) + corner][place.index % CS_BATCH];
+    return group->slots[(int)place.index / CS_BATCH * cs_corner_count(kind) + cs_placed_corner(place, corner)]
+                       [place.index % CS_BATCH];
 }
 
 /* What was edited bit by bit is what would be built afresh, and nothing joins two pieces. */

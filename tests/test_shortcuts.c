@@ -73,11 +73,12 @@ START_TEST(a_tile_of_any_shape_moves_as_its_elements_would) {
 }
 END_TEST
 
+/* The cut comes before anything has moved, since rounding decides on which side a node on the blade is. */
 START_TEST(triangles_leave_a_tile_as_they_are_cut_or_burn) {
     const char *sheet = "'grid': {'resolution': [21, 26], 'size': [0.3, 0.25]}";
     assert_as_elements(
         sheet, "",
-        "{'type': 'cut', 'time': 0.02, 'ray': {'origin': [-1, -0.0712, 1], 'direction': [0, 0, -1]},"
+        "{'type': 'cut', 'time': 0, 'ray': {'origin': [-1, -0.0712, 1], 'direction': [0, 0, -1]},"
         "'to': {'ray': {'origin': [0.05, 0.0313, 1], 'direction': [0, 0, -1]}}}",
         true);
     assert_as_elements(sheet, ", 'burn': {'speed': 0.6, 'duration': 0.04}",
