@@ -32,11 +32,11 @@ START_TEST(the_distance_field_is_that_of_the_union) {
     cs_distance_field field;
     ck_assert(cs_distance_field_create(&arena, &(cs_mesh){16, 24, .positions = positions, .corners = corners},
                                        &field));
-    cs_vec3 outward;
-    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){0.52, 0.3, 0.2}, &outward), -0.1, 0.002);
+    const cs_vec3 outward = cs_outward_at(&field, (cs_vec3){0.52, 0.3, 0.2});
+    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){0.52, 0.3, 0.2}), -0.1, 0.002);
     ck_assert_double_gt(outward.y, 0.99);
-    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){1.4, 0.2, 0.2}, NULL), -0.1, 0.002);
-    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){1, 0.2, 0.9}, NULL), 0.5, 0.002);
+    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){1.4, 0.2, 0.2}), -0.1, 0.002);
+    ck_assert_double_eq_tol(cs_distance_at(&field, (cs_vec3){1, 0.2, 0.9}), 0.5, 0.002);
     cs_arena_release(&arena);
 }
 END_TEST

@@ -130,8 +130,12 @@ static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster
     cluster->is_stale = false;
 }
 
+static bool is_still(const cs_contact *contact, int cluster) {
+    return cluster >= contact->clusters.count - contact->still_clusters;
+}
+
 static void relist_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
-    if (contact->clusters.items[index].is_stale) {
+    if (!is_still(contact, index) && contact->clusters.items[index].is_stale) {
         list_features(contact, chunk, &contact->clusters.items[index]);
     }
 }
@@ -149,6 +153,9 @@ static bool has_moved(const cs_contact *contact, const cs_cluster *cluster) {
 }
 
 static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
+    if (is_still(contact, index)) {
+        return;
+    }
     cs_cluster *cluster = &contact->clusters.items[index];
     const cs_body *body = &contact->bodies[cluster->body];
     cluster->has_moved = cluster->is_stale || (body->moves && has_moved(contact, cluster));
@@ -168,14 +175,29 @@ static cs_bounds box_round(cs_bounds a, cs_bounds b) {
     return cs_bounds_join(cs_bounds_join(cs_bounds_empty(), a), b);
 }
 
+/* Returns whether all its boxes are within their fat ones. `first` is its first cluster. */
+static bool refit_node(const cs_contact *contact, cs_bvh_node *node, int first) {
+    if (node->children[1] < 0) {
+        node->swept = contact->clusters.items[first].swept;
+        return !cs_bounds_escape(node->swept, node->fat);
+    }
+    cs_bvh_node *a = &contact->bvh.items[node->children[0]], *b = &contact->bvh.items[node->children[1]];
+    bool is_within = refit_node(contact, a, first);
+    is_within &= is_still(contact, a->last + 1) || refit_node(contact, b, a->last + 1);
+    node->swept = box_round(a->swept, b->swept);
+    return is_within;
+}
+
 bool cs_bvh_refit(cs_contact *contact) {
     const bool bounded = cs_for_each_in_chunks(contact, contact->clusters.count, bound_cluster, NULL);
-    cs_bvh_node *bvh = contact->bvh.items;
-    for (int i = 0; i < contact->bvh.count; i++) {
-        const int *children = bvh[i].children;
-        bvh[i].swept = children[1] < 0 ? contact->clusters.items[children[0]].swept
-                                       : box_round(bvh[children[0]].swept, bvh[children[1]].swept);
-        contact->has_candidates &= !cs_bounds_escape(bvh[i].swept, bvh[i].fat);
+    if (contact->bvh.count > 0) {
+        contact->has_candidates &= refit_node(contact, &contact->bvh.items[contact->bvh.count - 1], 0);
+    }
+    for (int i = contact->clusters.count - contact->still_clusters - 1;
+         i >= contact->cloth_clusters && contact->has_ticked && !contact->clusters.items[i].has_moved &&
+         !contact->bodies[contact->clusters.items[i].body].moves;
+         i--) {
+        contact->still_clusters++;
     }
     return bounded;
 }

@@ -207,6 +207,7 @@ typedef struct {
     int *cluster_of;          /* by facet */
     CS_LIST(cs_cluster) clusters;
     int cloth_clusters;       /* the first so many */
+    int still_clusters;       /* the last so many, which have their boxes and never move */
     CS_LIST(cs_bvh_node) bvh; /* children come before their parent */
     cs_indices balls;         /* slots */
     cs_ignored_intersections ignored;

@@ -115,17 +115,22 @@ static void seed_round(const builder *b, int triangle) {
     }
 }
 
-/* Each cell hears from the 13 neighbours that come before it. `way` is 1 or -1. */
+/* Each cell hears from the 13 neighbours that come before it. `way` is 1 or -1. The grid's sides are far from
+ * the body, so it does no harm that the cells there also hear from the far ends of other rows. */
 static void sweep(const builder *b, int way) {
+    enum { NEIGHBOURS = 13 };
     const int *sides = b->field->sides;
+    int steps[NEIGHBOURS];
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        steps[k] = way * (k % 3 - 1 + (k / 3 % 3 - 1) * b->strides[1] + (k / 9 - 1) * b->strides[2]);
+    }
     for (int n = 0; n < b->count; n++) {
-        const int cell = way > 0 ? n : b->count - 1 - n;
-        const int x = cell % sides[0], y = cell / sides[0] % sides[1], z = cell / b->strides[2];
-        for (int k = 0; k < 13; k++) {
-            const int other =
-                cell + way * (k % 3 - 1 + (k / 3 % 3 - 1) * b->strides[1] + (k / 9 - 1) * b->strides[2]);
+        const int cell = way > 0 ? n : b->count - 1 - n, row = cell / sides[0], z = row / sides[1];
+        const cell_point here = {(float)(cell % sides[0]), (float)(row % sides[1]), (float)z};
+        for (int k = 0; k < NEIGHBOURS; k++) {
+            const int other = cell + steps[k];
             if (other >= 0 && other < b->count && b->field->distances[other] < INFINITY) {
-                offer(b, cell, (cell_point){(float)x, (float)y, (float)z}, b->nearest[other]);
+                offer(b, cell, here, b->nearest[other]);
             }
         }
     }
@@ -205,40 +210,55 @@ bool cs_distance_field_create(cs_arena *arena, const cs_mesh *body, cs_distance_
     return done;
 }
 
+static double mix(double a, double b, double share) {
+    return a + (b - a) * share;
+}
+
+/* The distances at the corners of the cell that has a point, with x running fastest. */
+typedef struct {
+    double corners[8];
+    cs_vec3 share;
+    double beyond; /* m: from the grid's side to the point */
+} cell_sample;
+
+static inline cell_sample sample_cell(const cs_distance_field *field, cs_vec3 point) {
+    const int *sides = field->sides;
+    const cs_vec3 place = cs_scale(cs_sub(point, field->origin), 1 / field->cell),
+                  within = {cs_clamp(place.x, 0, sides[0] - 1.001), cs_clamp(place.y, 0, sides[1] - 1.001),
+                            cs_clamp(place.z, 0, sides[2] - 1.001)};
+    const int x = (int)within.x, y = (int)within.y, z = (int)within.z, row = sides[0];
+    const float *near = field->distances + x + row * (y + sides[1] * z), *far = near + row * sides[1];
+    return (cell_sample){{near[0], near[1], near[row], near[row + 1], far[0], far[1], far[row], far[row + 1]},
+                         {within.x - x, within.y - y, within.z - z},
+                         field->cell * cs_distance(place, within)};
+}
+
+static double bilinear(double a, double b, double c, double d, double first, double second) {
+    return mix(mix(a, b, first), mix(c, d, first), second);
+}
+
 /* Trilinear. Beyond the grid, the way to its side is added. */
-double cs_distance_at(const cs_distance_field *field, cs_vec3 point, cs_vec3 *outward) {
-    const cs_vec3 place = cs_scale(cs_sub(point, field->origin), 1 / field->cell);
-    double share[3], beyond[3];
-    int first = 0;
-    for (int axis = 2; axis >= 0; axis--) {
-        const double within = cs_clamp(cs_axis(place, axis), 0, field->sides[axis] - 1.001);
-        beyond[axis] = cs_axis(place, axis) - within;
-        share[axis] = within - (int)within;
-        first = first * field->sides[axis] + (int)within;
-    }
-    double distance = 0;
-    cs_vec3 gradient = {0, 0, 0};
-    for (int k = 0; k < 8; k++) {
-        const int x = k & 1, y = k >> 1 & 1, z = k >> 2;
-        const double value = field->distances[first + x + field->sides[0] * (y + field->sides[1] * z)];
-        const cs_vec3 w = {x ? share[0] : 1 - share[0], y ? share[1] : 1 - share[1],
-                           z ? share[2] : 1 - share[2]};
-        distance += value * w.x * w.y * w.z;
-        gradient = cs_add_scaled(
-            gradient, (cs_vec3){(2 * x - 1) * w.y * w.z, (2 * y - 1) * w.x * w.z, (2 * z - 1) * w.x * w.y},
-            value);
-    }
-    if (outward) {
-        *outward = cs_normalize(gradient);
-    }
-    return distance + field->cell * cs_length((cs_vec3){beyond[0], beyond[1], beyond[2]});
+double cs_distance_at(const cs_distance_field *field, cs_vec3 point) {
+    const cell_sample s = sample_cell(field, point);
+    const double *c = s.corners;
+    return s.beyond + mix(bilinear(c[0], c[1], c[2], c[3], s.share.x, s.share.y),
+                          bilinear(c[4], c[5], c[6], c[7], s.share.x, s.share.y), s.share.z);
+}
+
+cs_vec3 cs_outward_at(const cs_distance_field *field, cs_vec3 point) {
+    const cell_sample s = sample_cell(field, point);
+    const double *c = s.corners;
+    return cs_normalize(
+        (cs_vec3){bilinear(c[1] - c[0], c[3] - c[2], c[5] - c[4], c[7] - c[6], s.share.y, s.share.z),
+                  bilinear(c[2] - c[0], c[3] - c[1], c[6] - c[4], c[7] - c[5], s.share.x, s.share.z),
+                  bilinear(c[4] - c[0], c[5] - c[1], c[6] - c[2], c[7] - c[3], s.share.x, s.share.y)});
 }
 
 cs_vec3 cs_deepest_along(const cs_distance_field *field, cs_vec3 from, cs_vec3 way, double length) {
     cs_vec3 deepest = from;
     for (double along = 0, least = INFINITY; along < length;) {
         const cs_vec3 at = cs_add_scaled(from, way, along);
-        const double distance = cs_distance_at(field, at, NULL);
+        const double distance = cs_distance_at(field, at);
         deepest = distance < least ? at : deepest;
         least = cs_min(least, distance);
         along += cs_max(0.5 * distance, field->cell);

@@ -15,8 +15,10 @@ typedef struct {
 /* False when out of memory. */
 bool cs_distance_field_create(cs_arena *arena, const cs_mesh *body, cs_distance_field *out);
 
-/* Also gives the direction in which it grows, unless `outward` is NULL. */
-double cs_distance_at(const cs_distance_field *field, cs_vec3 point, cs_vec3 *outward);
+double cs_distance_at(const cs_distance_field *field, cs_vec3 point);
+
+/* The direction in which that grows. */
+cs_vec3 cs_outward_at(const cs_distance_field *field, cs_vec3 point);
 
 /* The point of a segment that is deepest in the body, or nearest to it. `way` is of unit length. */
 cs_vec3 cs_deepest_along(const cs_distance_field *field, cs_vec3 from, cs_vec3 way, double length);

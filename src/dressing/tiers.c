@@ -41,7 +41,7 @@ static cover survey_panel(const cs_mesh *mesh, const cs_wearer *wearer, int pane
                       d = mesh->positions[mesh->corners[3 * t + 2]];
         const cs_vec3 middle = cs_scale(cs_add(cs_add(a, b), d), 1.0 / 3), normal = cs_area_normal(a, b, d);
         const cs_vec3 core = core_behind(wearer->field, middle, cs_normalize(normal));
-        const double area = cs_length(normal) / 2, depth = -cs_distance_at(wearer->field, core, NULL);
+        const double area = cs_length(normal) / 2, depth = -cs_distance_at(wearer->field, core);
         add_to(&c.centroid, middle, area);
         add_to(&c.core, core, depth > 0 ? area : 0);
         c.depth += area * cs_max(depth, 0);
@@ -126,7 +126,7 @@ static cs_vec3 way_to_limb(const survey *s, int *sets, int leader, cs_vec3 middl
             const cs_vec3 at = cs_add(mesh->positions[v], tier.shift), seen = cs_reject(at, normal);
             add_to(&all, seen, 1);
             add_to(&covering, seen,
-                   cs_distance_at(s->wearer->field, core_behind(s->wearer->field, at, normal), NULL) < 0);
+                   cs_distance_at(s->wearer->field, core_behind(s->wearer->field, at, normal)) < 0);
         }
     }
     return covering.weight > 0 ? cs_reject(cs_sub(value_of(covering), value_of(all)), tier.growth)

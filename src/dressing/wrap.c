@@ -13,7 +13,10 @@ typedef struct {
 
 typedef struct {
     int vertices[2];
-    double length; /* m, in the flat */
+    int nodes[2];
+    double length;    /* m, in the flat */
+    double shortest;  /* m: what it may be squeezed to */
+    double shares[2]; /* of a correction of its length, that each end takes */
     bool is_border;
 } edge;
 
@@ -29,7 +32,7 @@ typedef struct {
     CS_LIST(edge) edges;
 } wrapper;
 
-static cs_vec3 place_of(const wrapper *w, int vertex) {
+static inline cs_vec3 place_of(const wrapper *w, int vertex) {
     return cs_add_scaled(w->places[w->mesh->welded[vertex]], w->gaps[vertex], w->openness);
 }
 
@@ -56,6 +59,18 @@ static void place_nodes(const wrapper *w, const cs_vec3 *positions) {
     }
 }
 
+/* A tier hardly feels the ones that hang from it, so a heavy skirt cannot drag a bodice out of place. */
+static edge edge_between(const wrapper *w, int from, int to, bool is_border) {
+    const int a = w->mesh->welded[from], b = w->mesh->welded[to];
+    const cs_tier *tier = tier_at(w, from);
+    const double length = cs_distance(w->mesh->flat[from], w->mesh->flat[to]),
+                 first = w->nodes[a].tier->depth < tier->depth ? 0.02 : 1,
+                 second = w->nodes[b].tier->depth < tier->depth ? 0.02 : 1, both = cs_max(first + second, 1);
+    return (edge){
+        {from, to}, {a, b}, length, (tier->is_flounce ? 0.05 : 0.3) * length, {first / both, second / both},
+        is_border};
+}
+
 /* A seam is listed once for each side. */
 static bool list_edges(cs_arena *arena, wrapper *w) {
     const cs_mesh *mesh = &w->mesh->mesh;
@@ -72,8 +87,7 @@ static bool list_edges(cs_arena *arena, wrapper *w) {
     for (int c = 0; c < corners; c++) {
         const int a = mesh->corners[cs_next_corner(c)], b = mesh->corners[cs_previous_corner(c)];
         if (cs_corner_leads_ring(open, c)) {
-            cs_append(arena, w->edges,
-                      (edge){{a, b}, cs_distance(w->mesh->flat[a], w->mesh->flat[b]), sewn[c] == c});
+            cs_append(arena, w->edges, edge_between(w, a, b, sewn[c] == c));
             w->nodes[w->mesh->welded[a]].is_on_border |= sewn[c] == c;
             w->nodes[w->mesh->welded[b]].is_on_border |= sewn[c] == c;
         }
@@ -99,19 +113,15 @@ static bool start(cs_arena *arena, wrapper *w, const cs_pattern_mesh *mesh, cons
 
 /* ---- The parts of a round ---- */
 
-/* A tier hardly feels the ones that hang from it, so a heavy skirt cannot drag a bodice out of place. */
-static void limit_edge(const wrapper *w, const edge *e) {
-    const int a = w->mesh->welded[e->vertices[0]], b = w->mesh->welded[e->vertices[1]];
-    const cs_tier *tier = tier_at(w, e->vertices[0]);
-    const cs_vec3 apart = cs_sub(place_of(w, e->vertices[1]), place_of(w, e->vertices[0]));
-    const double length = cs_length(apart), least = tier->is_flounce ? 0.05 : 0.3;
-    const double excess = length - cs_clamp(length, least * e->length, e->length);
-    if (excess != 0 && length > 0) {
-        const double first = w->nodes[a].tier->depth < tier->depth ? 0.02 : 1,
-                     second = w->nodes[b].tier->depth < tier->depth ? 0.02 : 1;
-        const double share = excess / length / cs_max(first + second, 1);
-        w->places[a] = cs_add_scaled(w->places[a], apart, share * first);
-        w->places[b] = cs_add_scaled(w->places[b], apart, -share * second);
+static inline void limit_edge(const wrapper *w, const edge *e) {
+    cs_vec3 *a = &w->places[e->nodes[0]], *b = &w->places[e->nodes[1]];
+    const cs_vec3 apart =
+        w->openness > 0 ? cs_sub(place_of(w, e->vertices[1]), place_of(w, e->vertices[0])) : cs_sub(*b, *a);
+    const double squared = cs_dot(apart, apart);
+    if (squared > e->length * e->length || (squared < e->shortest * e->shortest && squared > 0)) {
+        const double length = sqrt(squared), excess = 1 - cs_clamp(length, e->shortest, e->length) / length;
+        *a = cs_add_scaled(*a, apart, excess * e->shares[0]);
+        *b = cs_add_scaled(*b, apart, -excess * e->shares[1]);
     }
 }
 
@@ -131,9 +141,9 @@ static double height_at(const wrapper *w, int n) {
 
 /* The move that takes a point out of the body, or some of the way. */
 static cs_vec3 way_out(const wrapper *w, cs_vec3 point, double clearance) {
-    cs_vec3 outward;
-    const double depth = clearance - cs_distance_at(w->wearer->field, point, &outward);
-    return cs_scale(outward, cs_clamp(depth, 0, w->wearer->field->cell));
+    const cs_distance_field *field = w->wearer->field;
+    const double depth = clearance - cs_distance_at(field, point);
+    return depth > 0 ? cs_scale(cs_outward_at(field, point), cs_min(depth, field->cell)) : (cs_vec3){0, 0, 0};
 }
 
 static void keep_out_of_body(const wrapper *w, bool with_flounces) {
@@ -151,9 +161,8 @@ static void keep_edges_out(const wrapper *w, bool with_flounces) {
         if (with_flounces || !tier_at(w, e->vertices[0])->is_flounce) {
             const cs_vec3 move = way_out(
                 w, cs_lerp(place_of(w, e->vertices[0]), place_of(w, e->vertices[1]), 0.5), w->clearance / 2);
-            for (int end = 0; end < 2; end++) {
-                cs_vec3 *place = &w->places[w->mesh->welded[e->vertices[end]]];
-                *place = cs_add(*place, move);
+            for (int end = 0; end < 2 && cs_dot(move, move) > 0; end++) {
+                w->places[e->nodes[end]] = cs_add(w->places[e->nodes[end]], move);
             }
         }
     }
@@ -167,9 +176,9 @@ static void keep_thread_out(const wrapper *w, int vertex) {
     const cs_vec3 along = cs_normalize(w->gaps[vertex]);
     const double length = w->openness * cs_length(w->gaps[vertex]);
     if (length > field->cell && !tier_at(w, vertex)->is_flounce) {
-        cs_vec3 outward;
-        const cs_vec3 deepest = cs_deepest_along(field, w->places[n], along, length);
-        const double depth = w->clearance - cs_distance_at(field, deepest, &outward);
+        const cs_vec3 deepest = cs_deepest_along(field, w->places[n], along, length),
+                      outward = cs_outward_at(field, deepest);
+        const double depth = w->clearance - cs_distance_at(field, deepest);
         w->places[n] = cs_add_scaled(w->places[n], cs_normalize(cs_reject(outward, along)),
                                      cs_clamp(depth, 0, field->cell / 2));
         /* A strap would slide down the slope of its shoulder. */
@@ -218,7 +227,7 @@ static void sum_neighbours(const wrapper *w) {
     }
     for (const edge *e = w->edges.items; e < w->edges.items + w->edges.count; e++) {
         for (int end = 0; end < 2; end++) {
-            const int own = w->mesh->welded[e->vertices[end]], other = w->mesh->welded[e->vertices[1 - end]];
+            const int own = e->nodes[end], other = e->nodes[1 - end];
             node *n = &w->nodes[own];
             if (e->is_border || !n->is_on_border) {
                 n->neighbours =

@@ -201,7 +201,7 @@ static void mark_in_mesh(cs_arena *scratch, const cs_snapshot *shot, const cs_su
     if (!whereabouts) {
         return;
     }
-    cs_suspect_each_piece(scratch, surface, collider, &suspects);
+    cs_suspect_each_piece(scratch, surface, shot->pieces, collider, &suspects);
     const cs_indices sunk = cs_find_sunk(scratch, surface, contact, collider, suspects, whereabouts);
     for (int i = 0; i < sunk.count; i++) {
         CS_FOR_EACH_CORNER(corner, surface->fans, sunk.items[i]) {

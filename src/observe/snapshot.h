@@ -26,7 +26,7 @@ typedef struct {
     cs_hand *hands;
     cs_crossings crossings;
     CS_LIST(cs_penetration) penetrations; /* by collider; a triangle is listed once */
-    int *pieces;                          /* scratch */
+    int *pieces;                          /* see cs_surface_find_pieces() */
     uint8_t *hashed;                      /* scratch */
     int64_t changes;                      /* the surface's, when its topology was last read */
     uint64_t topology_hash;

@@ -91,15 +91,11 @@ cs_indices cs_find_sunk(cs_arena *scratch, const cs_surface *surface, const cs_c
     return s.sunk;
 }
 
-void cs_suspect_each_piece(cs_arena *scratch, const cs_surface *surface, int collider, cs_indices *suspects) {
+void cs_suspect_each_piece(cs_arena *scratch, const cs_surface *surface, const int *pieces, int collider,
+                           cs_indices *suspects) {
     const uint8_t *relations = surface->model->kinematic_bodies[collider].relations;
-    int *sets = cs_new(scratch, int, surface->vertex_count);
-    if (sets) {
-        cs_surface_find_pieces(surface, (cs_range){0, surface->triangle_count}, sets);
-    }
-    for (int n = 0; sets && n < surface->vertex_count; n++) {
-        if (cs_is_live_node(surface, n) && cs_sets_leader(sets, n) == n &&
-            relations[surface->cloth_of[n]] == CS_KEPT_OUT) {
+    for (int n = 0; n < surface->vertex_count; n++) {
+        if (pieces[n] == n && cs_is_live_node(surface, n) && relations[surface->cloth_of[n]] == CS_KEPT_OUT) {
             cs_append(scratch, *suspects, n);
         }
     }

@@ -20,7 +20,8 @@ cs_indices cs_find_sunk(cs_arena *scratch, const cs_surface *surface, const cs_c
                         cs_indices suspects, uint8_t *whereabouts);
 
 /* Appends a node of each piece of cloth that the collider keeps out. A piece that crosses nothing is all on
- * that node's side. */
-void cs_suspect_each_piece(cs_arena *scratch, const cs_surface *surface, int collider, cs_indices *suspects);
+ * that node's side. `pieces` is from cs_surface_find_pieces(). */
+void cs_suspect_each_piece(cs_arena *scratch, const cs_surface *surface, const int *pieces, int collider,
+                           cs_indices *suspects);
 
 #endif

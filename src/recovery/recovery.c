@@ -23,8 +23,12 @@ void cs_recovery_begin(const cs_surface *surface, cs_contact *contact) {
     for (int c = 0; c < surface->model->def->colliders.count; c++) {
         cs_arena scratch = {0};
         cs_indices suspects = {0};
-        if (surface->model->kinematic_bodies[c].is_solid) {
-            cs_suspect_each_piece(&scratch, surface, c, &suspects);
+        int *pieces = surface->model->kinematic_bodies[c].is_solid
+                          ? cs_new(&scratch, int, surface->vertex_count)
+                          : NULL;
+        if (pieces) {
+            cs_surface_find_pieces(surface, (cs_range){0, surface->triangle_count}, pieces);
+            cs_suspect_each_piece(&scratch, surface, pieces, c, &suspects);
         }
         for (int i = 0; i < suspects.count && cs_use_excuses(contact); i++) {
             contact->excuses.marks[surface->slot_of[suspects.items[i]]] |=
