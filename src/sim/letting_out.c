@@ -33,7 +33,6 @@ static cs_status describe_room(fitting_room *room, cs_error *error) {
                               : cs_scene_parse(json.data, f->scene->path, NULL, 0, &room->scene, error));
     cs_collider_def *body = &room->scene->description.colliders.items[0], *floor = body + 1;
     body->offset = f->scene->description.colliders.items[f->collider].offset;
-    body->friction = 1; /* so that a waist stays where it was put while the cloth is soft */
     floor->friction = 0;
     room->scene->description.solver.buckling = f->scene->description.solver.buckling;
     floor->normal = f->wearer->up;
@@ -51,6 +50,16 @@ static cs_status describe_room(fitting_room *room, cs_error *error) {
 static double between(double from, double to, double share) {
     return share <= 0 || from <= 0 || to <= 0 ? (share < 1 ? from : to)
                                               : from * cs_pow(to / from, cs_min(share, 1));
+}
+
+/* A rough body keeps a waist where it was put while the cloth is soft. Cloth that ends on the point of
+ * slipping would be shaken by any drop in friction as the run starts, so the drop comes before that, as far
+ * as is safe.
+ */
+static double body_friction(const cs_fitting *f, double progress) {
+    const double firm = 0.8; /* of the progress */
+    return progress < firm ? 1
+                           : cs_clamp(f->scene->description.colliders.items[f->collider].friction, 0.8, 1);
 }
 
 /* Cloth that is a third of its size would burst out, and crumple at the scale of the mesh. So it begins very
@@ -78,6 +87,7 @@ static void set_stage(fitting_room *room, double progress) {
         cs_scale(room->fitting->wearer->up, -cs_length(room->fitting->scene->description.gravity) *
                                                 cs_min(cs_max(least / bearing, progress), 1));
     scene->solver.damping = between(20, 6, progress); /* 1/s */
+    scene->colliders.items[0].friction = body_friction(room->fitting, progress);
     room->state.clock.needs_plan = room->state.clock.needs_tuning = true;
 }
 
