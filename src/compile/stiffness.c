@@ -34,13 +34,39 @@ static int bearer_of(const bounder *b, int corner) {
                            : b->surface->corner_nodes[corner] - b->cloth->vertices.first;
 }
 
+/* Shear pulls across a yarn and tension along it, so their stiffnesses K and G do not simply add. Across a
+ * crushed yarn there is at most 4.5 G, and at most G couples the two directions. The greater eigenvalue of
+ *
+ *     | K    G   |
+ *     | G  4.5 G |
+ *
+ * is less than cs_fabric_stiffness() gives unless shear is stiff. Cloth that can part keeps that, since the
+ * rest of the bound has no slack for a lone triangle. */
+static cs_stiffness stiffness_in_bound(const cs_local_material *m, bool is_divisible) {
+    const double shear = m->stiffness[CS_SHEAR], across = 4.5 * shear;
+    double share[2];
+    for (int yarn = CS_WARP; yarn <= CS_WEFT; yarn++) {
+        const double along = m->stiffness[yarn], half_apart = (along - across) / 2;
+        const double greater = (along + across) / 2 + sqrt(half_apart * half_apart + shear * shear);
+        share[yarn] = !is_divisible && greater < along + 2 * shear ? greater / (along + 2 * shear) : 1;
+    }
+    const cs_stiffness sum = cs_fabric_stiffness(m);
+    return (cs_stiffness){sum.warp * share[CS_WARP], sum.weft * share[CS_WEFT]};
+}
+
+static cs_stiffness own_stiffness(const cs_surface *surface, const cs_cloth *cloth) {
+    const cs_local_material own = cs_own_material(cloth);
+    return cloth->def->springs ? cs_stiffness_of(cloth)
+                               : stiffness_in_bound(&own, cs_is_divisible(surface, cloth));
+}
+
 static triangle_stiffness membrane_stiffness(const bounder *b, int triangle) {
     const cs_membrane_rest rest = cs_membrane_rest_of(b->surface, b->cloth, triangle);
     cs_stiffness own = b->stiffness;
     if (b->cloth->is_varied) {
         const cs_local_material steepest =
             cs_steepest_within(b->cloth, cs_material_of_triangle(b->surface, triangle), b->reach);
-        own = cs_fabric_stiffness(&steepest);
+        own = stiffness_in_bound(&steepest, b->is_divisible);
     }
     const double warp = rest.area * own.warp, weft = rest.area * own.weft;
     triangle_stiffness k;
@@ -93,19 +119,22 @@ static double share_of_rigidity(const bounder *b, int triangle) {
 /* A seam's hinge also has corners of another cloth, whose own bound counts them. It is never more rigid than
  * either. */
 static void add_bending_rows(const bounder *b, int triangle, cs_bending_rest rest, double share) {
+    int bearers[6];
     double reach[3] = {0, 0, 0};
-    for (int i = 0; i < 3; i++) {
-        for (int point = 0; point < 6; point++) {
-            reach[i] += rest.lever[i][point];
+    for (int point = 0; point < 6; point++) {
+        const int corner = point < 3 ? 3 * triangle + point : rest.wings[point - 3];
+        bearers[point] = cs_range_has(b->cloth->triangles, corner / 3) ? bearer_of(b, corner) : -1;
+        const double weight = bearers[point] < 0 ? 1 : b->weights[bearers[point]];
+        for (int i = 0; i < 3; i++) {
+            reach[i] += rest.lever[i][point] * weight;
         }
     }
     for (int i = 0; i < 3; i++) {
         const double moment =
             fabs(rest.q[i][0]) * reach[0] + fabs(rest.q[i][1]) * reach[1] + fabs(rest.q[i][2]) * reach[2];
         for (int point = 0; point < 6; point++) {
-            const int corner = point < 3 ? 3 * triangle + point : rest.wings[point - 3];
-            if (cs_range_has(b->cloth->triangles, corner / 3)) {
-                b->bending_rows[bearer_of(b, corner)] += share * moment * rest.lever[i][point];
+            if (bearers[point] >= 0) {
+                b->bending_rows[bearers[point]] += share * moment * rest.lever[i][point];
             }
         }
     }
@@ -218,10 +247,34 @@ static void sum_bending_rows(const bounder *b) {
     add_seam_rows(b);
 }
 
+/* Weights tighten bending's bound too, by a fifth on an irregular mesh, so that it can be held for longer.
+ * That is worth a second pass only if it is held for less than a tick, and could be held for more than a
+ * substep. Across a seam the other cloth's weights are unknown. */
+static cs_vibration with_tighter_bending(const bounder *b, cs_vibration bounds) {
+    const double squared = b->rigidity * bounds.bending_per_rigidity;
+    if (squared * CS_TICK_SECONDS * CS_TICK_SECONDS < 1 || 6 * squared > bounds.membrane ||
+        b->cloth->has_seam_hinges) {
+        return bounds;
+    }
+    for (int n = 0; n < b->count; n++) {
+        b->weights[n] = b->bending_rows[n] > 0 ? b->bending_rows[n] / b->mass[n] : 0;
+        b->bending_rows[n] = 0;
+    }
+    sum_bending_rows(b);
+    double tighter = 0;
+    for (int n = 0; n < b->count; n++) {
+        if (b->bending_rows[n] > 0) {
+            tighter = cs_max(tighter, b->bending_rows[n] / (b->mass[n] * b->weights[n]));
+        }
+    }
+    bounds.bending_per_rigidity = cs_min(bounds.bending_per_rigidity, tighter);
+    return bounds;
+}
+
 static cs_vibration bound_with_added_mass(const bounder *b, double slow_enough) {
     const cs_range triangles = b->cloth->triangles;
-    sum_bending_rows(b);
     reset_weights(b);
+    sum_bending_rows(b);
     multiply_membrane(b, b->membrane_rows);
 
     /* Uneven mass makes a falling sheet fold, so it must save a fifth of the substeps to be worth having. */
@@ -283,9 +336,9 @@ bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_
     cs_arena scratch = {0};
     bounder b;
     const bool started =
-        start_bounder(&scratch, surface, cloth, cs_stiffness_of(cloth), (cs_reach){.stop = 0}, &b);
+        start_bounder(&scratch, surface, cloth, own_stiffness(surface, cloth), (cs_reach){.stop = 0}, &b);
     if (started) {
-        *out = bound_with_added_mass(&b, slow_enough);
+        *out = with_tighter_bending(&b, bound_with_added_mass(&b, slow_enough));
     }
     cs_arena_release(&scratch);
     return started;
@@ -295,10 +348,11 @@ bool cs_rebound_varied(const cs_surface *surface, const cs_cloth *cloth, cs_reac
                        cs_vibration *vibration) {
     cs_arena scratch = {0};
     bounder b;
-    const bool started = start_bounder(&scratch, surface, cloth, cs_stiffness_of(cloth), reach, &b);
+    const bool started = start_bounder(&scratch, surface, cloth, own_stiffness(surface, cloth), reach, &b);
     if (started && with_bending) {
+        reset_weights(&b);
         sum_bending_rows(&b);
-        *vibration = bound_both(&b);
+        *vibration = with_tighter_bending(&b, bound_both(&b));
     } else if (started) {
         vibration->membrane = bound_membrane(&b);
     }
@@ -308,7 +362,7 @@ bool cs_rebound_varied(const cs_surface *surface, const cs_cloth *cloth, cs_reac
 
 /* The stiffness matrix grows with the warp's stiffness and with the weft's, so either bound may be scaled. */
 bool cs_rebound_membrane(const cs_surface *surface, const cs_cloth *cloth, cs_vibration *v, double *out) {
-    const cs_stiffness now = cs_stiffness_of(cloth);
+    const cs_stiffness now = own_stiffness(surface, cloth);
     if (now.warp == v->found_at.warp && now.weft == v->found_at.weft && !cloth->def->springs) {
         *out = v->membrane;
         return true;
