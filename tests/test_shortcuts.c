@@ -86,6 +86,82 @@ START_TEST(triangles_leave_a_tile_as_they_are_cut_or_burn) {
 }
 END_TEST
 
+/* ---- Strips ---- */
+
+/* The corners that a batch takes over are the ones that it cites. Returns how many are gathered. */
+static int count_gathered(const cs_solver *solver, cs_element_kind kind) {
+    const int corners = cs_corner_count(kind);
+    int gathered = 0, faults = 0;
+    for (int i = 0; i < solver->patch_count * CS_STAGES; i++) {
+        const cs_group *group = &solver->patches[i / CS_STAGES].groups[kind][i % CS_STAGES];
+        for (int row = 0; row < group->batch_count * corners; row++) {
+            const int batch = row / corners, earlier = cs_earlier_corner(kind, row % corners);
+            if (earlier >= 0 && cs_batch_continues(group, kind, batch)) {
+                faults += memcmp(group->slots[row], group->slots[(batch - 1) * corners + earlier],
+                                 sizeof *group->slots) != 0;
+            } else {
+                gathered += CS_BATCH;
+            }
+        }
+    }
+    ck_assert_int_eq(faults, 0);
+    return gathered;
+}
+
+/* The mesh's diagonals and windings are random. */
+START_TEST(strips_save_half_of_the_gathers_and_break_where_they_are_cut) {
+    write_irregular_sheet("sheet.obj", 50, 0.3);
+    cs_world *world = world_of("{'fps': 600, 'solver': {'self_collision': false}, 'cloths': [{'mesh': "
+                               "'sheet.obj'}], 'events': [{'type': 'cut', "
+                               "'time': 0, 'ray': {'origin': [-1, 1, 0.1], 'direction': [0, -1, 0]}, 'to': "
+                               "{'ray': {'origin': [-0.4, 1, 0.1], "
+                               "'direction': [0, -1, 0]}}}]}");
+    const cs_solver *solver = &world->state.solver;
+    const int triangles = cs_world_frame(world)->triangle_count,
+              stretching = count_gathered(solver, CS_MEMBRANE), bending = count_gathered(solver, CS_BENDING);
+    ck_assert_int_lt(stretching, 3 * triangles / 2);
+    ck_assert_int_lt(bending, 6 * triangles / 2);
+    step_frames(world, 1);
+    ck_assert_int_gt(count_gathered(solver, CS_MEMBRANE), stretching);
+    ck_assert_int_gt(count_gathered(solver, CS_BENDING), bending);
+    cs_world_destroy(world);
+}
+END_TEST
+
+/* ---- Watched blocks ---- */
+
+static cs_pass *settle;
+
+static void settle_every_block(cs_task task) {
+    for (int b = 0; b < task.patch->block_count; b++) {
+        task.solver->block_watches[task.patch->blocks[b]] = (cs_block_watch){0, true};
+    }
+    settle(task);
+}
+
+/* It strikes a box's corner and a ball, and goes 3 cm in a tick. */
+static uint64_t hash_of_thrown_sheet(bool visits_every_block) {
+    cs_world *world = world_of("{'fps': 100, 'cloths': [{'mesh': 'sheet.obj', 'velocity': [3, -35, 0], "
+                               "'transform': {'translate': [0, 0.4, 0], "
+                               "'rotate': [10, 0, 20]}}], 'colliders': [{'type': 'sphere', 'radius': 0.1}, "
+                               "{'type': 'box', 'size': [0.2, 0.2, 0.2], "
+                               "'center': [0.3, 0, 0.2]}, {'type': 'plane', 'point': [0, -0.1, 0]}]}");
+    cs_passes passes = *world->cpu.passes;
+    settle = passes.on_patch[CS_PASS_SETTLE];
+    passes.on_patch[CS_PASS_SETTLE] = visits_every_block ? settle_every_block : settle;
+    world->cpu.passes = &passes;
+    const cs_metrics metrics = step_frames(world, 2)->metrics;
+    ck_assert_int_gt(metrics.contacts, 0);
+    cs_world_destroy(world);
+    return metrics.hash;
+}
+
+START_TEST(passing_over_blocks_changes_no_byte) {
+    write_irregular_sheet("sheet.obj", 16, 0.3);
+    ck_assert_uint_eq(hash_of_thrown_sheet(false), hash_of_thrown_sheet(true));
+}
+END_TEST
+
 /* ---- Plans of sticks ---- */
 
 /* A plan is made again only as a frame ends. */
@@ -244,5 +320,7 @@ START_TEST(a_decimal_has_the_digits_of_printf) {
 END_TEST
 
 SUITE(shortcuts, a_tile_of_any_shape_moves_as_its_elements_would,
-      triangles_leave_a_tile_as_they_are_cut_or_burn, a_plan_of_sticks_changes_no_byte,
-      the_search_misses_no_pair_that_touches, a_decimal_has_the_digits_of_printf)
+      triangles_leave_a_tile_as_they_are_cut_or_burn,
+      strips_save_half_of_the_gathers_and_break_where_they_are_cut, passing_over_blocks_changes_no_byte,
+      a_plan_of_sticks_changes_no_byte, the_search_misses_no_pair_that_touches,
+      a_decimal_has_the_digits_of_printf)
