@@ -146,7 +146,8 @@ bool cs_bvh_relist(cs_contact *contact) {
 
 static bool has_moved(const cs_contact *contact, const cs_cluster *cluster) {
     bool moved = contact->round == 0;
-    for (int i = 0; !moved && i < cluster->slot_count; i++) {
+    const int count = contact->bodies[cluster->body].kind == CS_BODY_CLOTH ? cluster->slot_count : 0;
+    for (int i = 0; !moved && i < count; i++) {
         moved = contact->is_moved[cluster->slots[i]];
     }
     return moved;
@@ -175,24 +176,66 @@ static cs_bounds box_round(cs_bounds a, cs_bounds b) {
     return cs_bounds_join(cs_bounds_join(cs_bounds_empty(), a), b);
 }
 
-/* Returns whether all its boxes are within their fat ones. `first` is its first cluster. */
-static bool refit_node(const cs_contact *contact, cs_bvh_node *node, int first) {
-    if (node->children[1] < 0) {
-        node->swept = contact->clusters.items[first].swept;
-        return !cs_bounds_escape(node->swept, node->fat);
-    }
-    cs_bvh_node *a = &contact->bvh.items[node->children[0]], *b = &contact->bvh.items[node->children[1]];
-    bool is_within = refit_node(contact, a, first);
-    is_within &= is_still(contact, a->last + 1) || refit_node(contact, b, a->last + 1);
+static cs_bvh_node *child_of(const cs_contact *contact, const cs_bvh_node *node, int which) {
+    return &contact->bvh.items[node->children[which]];
+}
+
+static void join_children(const cs_contact *contact, cs_bvh_node *node) {
+    const cs_bvh_node *a = child_of(contact, node, 0), *b = child_of(contact, node, 1);
     node->swept = box_round(a->swept, b->swept);
-    return is_within;
+    node->has_escaped = a->has_escaped || b->has_escaped;
+}
+
+/* In these, `first` is the node's first cluster. Nodes lie just after all those that are below them. */
+static void refit_subtree(const cs_contact *contact, cs_bvh_node *root, int first) {
+    for (cs_bvh_node *node = root - 2 * (root->last - first); node <= root; node++) {
+        if (node->children[1] < 0) {
+            node->swept = contact->clusters.items[node->last].swept;
+            node->has_escaped = !is_still(contact, node->last) && cs_bounds_escape(node->swept, node->fat);
+        } else {
+            join_children(contact, node);
+        }
+    }
+}
+
+/* Refits the subtrees that have only the chunk's clusters. */
+static void refit_within(const cs_contact *contact, const cs_chunk *chunk, cs_bvh_node *node, int first) {
+    if (first >= chunk->end || node->last < chunk->first || is_still(contact, first)) {
+        return;
+    }
+    if (first >= chunk->first && node->last < chunk->end) {
+        refit_subtree(contact, node, first);
+        node->is_refitted = true;
+    } else {
+        refit_within(contact, chunk, child_of(contact, node, 0), first);
+        refit_within(contact, chunk, child_of(contact, node, 1), child_of(contact, node, 0)->last + 1);
+    }
+}
+
+static void refit_chunk(cs_contact *contact, cs_chunk *chunk, int end) {
+    (void)end;
+    refit_within(contact, chunk, &contact->bvh.items[contact->bvh.count - 1], 0);
+}
+
+/* The few nodes above those. */
+static void refit_top(const cs_contact *contact, cs_bvh_node *node, int first) {
+    if (is_still(contact, first)) {
+        node->has_escaped = false;
+    } else if (!node->is_refitted) {
+        refit_top(contact, child_of(contact, node, 0), first);
+        refit_top(contact, child_of(contact, node, 1), child_of(contact, node, 0)->last + 1);
+        join_children(contact, node);
+    }
+    node->is_refitted = false;
 }
 
 bool cs_bvh_refit(cs_contact *contact) {
-    const bool bounded = cs_for_each_in_chunks(contact, contact->clusters.count, bound_cluster, NULL);
-    if (contact->bvh.count > 0) {
-        contact->has_candidates &= refit_node(contact, &contact->bvh.items[contact->bvh.count - 1], 0);
+    if (contact->bvh.count == 0) {
+        return !contact->arena->failed;
     }
+    const bool bounded = cs_for_each_in_chunks(contact, contact->clusters.count, bound_cluster, refit_chunk);
+    refit_top(contact, &contact->bvh.items[contact->bvh.count - 1], 0);
+    contact->has_candidates &= !contact->bvh.items[contact->bvh.count - 1].has_escaped;
     for (int i = contact->clusters.count - contact->still_clusters - 1;
          i >= contact->cloth_clusters && contact->has_ticked && !contact->clusters.items[i].has_moved &&
          !contact->bodies[contact->clusters.items[i].body].moves;

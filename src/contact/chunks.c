@@ -10,8 +10,9 @@ static void work_on_chunk(void *context, int index, int worker) {
     (void)worker;
     const shared_work *shared = context;
     cs_chunk *chunk = &shared->contact->chunks[index];
-    const int end = (int)((int64_t)(index + 1) * shared->count / shared->chunks);
-    for (int item = (int)((int64_t)index * shared->count / shared->chunks); item < end; item++) {
+    const int end = chunk->end = (int)((int64_t)(index + 1) * shared->count / shared->chunks);
+    chunk->first = (int)((int64_t)index * shared->count / shared->chunks);
+    for (int item = chunk->first; item < end; item++) {
         shared->work(shared->contact, chunk, item);
     }
     if (shared->finish) {

@@ -82,8 +82,10 @@ typedef struct {
 
 typedef struct {
     cs_bounds swept, fat;
-    int children[2]; /* the second is -1 for a leaf */
-    int last;        /* of its clusters */
+    int children[2];  /* the second is -1 for a leaf */
+    int last;         /* of its clusters */
+    bool has_escaped; /* at the last refit, one of those was outside its fat box */
+    bool is_refitted; /* by a chunk, in the refit that is going on */
 } cs_bvh_node;
 
 typedef struct {
@@ -165,6 +167,7 @@ typedef struct {
 
 typedef struct {
     alignas(64) cs_arena arena;
+    int first, end; /* of its items in the present work */
     cs_queue queues[CS_PAIR_KINDS];
     CS_LIST(cs_contact_point) points[CS_PAIR_KINDS];
     CS_LIST(cs_contact_point) impacts; /* what CCD has found */
