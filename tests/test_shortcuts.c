@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "contact/broad_phase.h"
+#include "mesh/nearest.h"
 #include "output/decimal.h"
 #include "sim/world.h"
 
@@ -236,8 +237,23 @@ static bool is_listed(const cs_contact *contact, cs_pair_kind kind, const int sl
     return false;
 }
 
-/* Whether it touches now, or after one tick or two. If so, it must be listed. */
-static bool check_pair(const cs_contact *contact, cs_pair_kind kind, const int slots[4], float thickness) {
+/* m: the margin that the search claims to have won between two facets, so that it need not look again. */
+static float margin_between(const cs_contact *contact, int a, int b) {
+    const int first = cs_min_int(contact->cluster_of[a], contact->cluster_of[b]),
+              second = cs_max_int(contact->cluster_of[a], contact->cluster_of[b]);
+    const cs_neighbours neighbours = contact->clusters.items[first].neighbours;
+    for (int n = 0; n < neighbours.count; n++) {
+        if (neighbours.items[n].cluster == second) {
+            return 0.999f * (contact->bodies[0].skin - neighbours.items[n].spent);
+        }
+    }
+    return 0;
+}
+
+/* Whether it is within the margin of touching now, or touches after one tick or two. If so, it must be
+ * listed. */
+static bool check_pair(const cs_contact *contact, cs_pair_kind kind, const int slots[4], float thickness,
+                       float margin) {
     bool points = false;
     for (int k = 0; k < 16; k++) {
         if (k / 4 != k % 4 && slots[k / 4] == slots[k % 4]) {
@@ -251,7 +267,8 @@ static bool check_pair(const cs_contact *contact, cs_pair_kind kind, const int s
                                (float)ticks * cs_path_travel(&contact->paths, slots[k]);
             p.at[k] = lane3_make(at[0], at[1], at[2]);
         }
-        points |= (kind == CS_POINT_FACE ? nearest_point_face(p) : nearest_edge_edge(p)).distance < thickness;
+        points |= (kind == CS_POINT_FACE ? nearest_point_face(p) : nearest_edge_edge(p)).distance <
+                  thickness + (ticks ? 0 : margin);
     }
     if (points && !is_listed(contact, kind, slots)) {
         ck_abort_msg("slots %d %d %d %d touch, and are on no list", slots[0], slots[1], slots[2], slots[3]);
@@ -266,14 +283,16 @@ static int check_every_pair(const cs_contact *contact, float thickness) {
         const int *own = facets[c / 3].slots, owns = facets[c / 3].owns >> c % 3;
         for (int d = 0; d < 3 * contact->facets.count; d++) {
             const int *other = facets[d / 3].slots;
-            touching += owns & CS_OWNS_VERTEX && d % 3 == 0 &&
-                        check_pair(contact, CS_POINT_FACE,
-                                   (const int[]){own[c % 3], other[0], other[1], other[2]}, thickness);
+            const float margin = margin_between(contact, c / 3, d / 3);
+            touching +=
+                owns & CS_OWNS_VERTEX && d % 3 == 0 &&
+                check_pair(contact, CS_POINT_FACE, (const int[]){own[c % 3], other[0], other[1], other[2]},
+                           thickness, margin);
             touching += owns & facets[d / 3].owns >> d % 3 & CS_OWNS_EDGE && c < d &&
                         check_pair(contact, CS_EDGE_EDGE,
                                    (const int[]){own[(c + 1) % 3], own[(c + 2) % 3], other[(d + 1) % 3],
                                                  other[(d + 2) % 3]},
-                                   thickness);
+                                   thickness, margin);
         }
     }
     return touching;
@@ -300,6 +319,61 @@ START_TEST(the_search_misses_no_pair_that_touches) {
 }
 END_TEST
 
+/* A tube is far from flat at rest. It is squashed and bent, by ever more, and goes on so. */
+START_TEST(the_search_misses_no_pair_of_cloth_that_is_curved_at_rest) {
+    int touching = 0, spared = 0;
+    for (int seed = 0; seed < 16; seed++) {
+        cs_world *world =
+            world_of("{'cloths': [{'cylinder': {'resolution': [14, 6], 'radius': 0.022, 'height': "
+                     "0.05}, 'material': {'thickness': 0.002}}]}");
+        const cs_surface *s = &world->state.surface;
+        cs_contact *contact = &world->state.contact;
+        srand48(seed);
+        world->state.solver.tick.substeps = 1;
+        const double amount = seed / 16.0, bend = up_to(40 * amount);
+        for (int n = 0; n < s->vertex_count; n++) {
+            const cs_vec3 x = s->rest[n], change = {-amount * x.x, bend * x.y * x.z, up_to(0.002 * amount)};
+            cs_node_place(&world->state.solver.nodes, s->slot_of[n], cs_add(x, change));
+            cs_record_set(&world->state.solver.nodes.step[s->slot_of[n]], cs_scale(change, 0.1));
+        }
+        cs_contact_expect_paths(contact);
+        ck_assert(cs_broad_phase(contact));
+        touching += check_every_pair(contact, 0.002f);
+        spared += contact->clusters.items[0].neighbours.items[0].spent != 0;
+        cs_world_destroy(world);
+    }
+    ck_assert_msg(touching > 100 && spared > 2, "%d pairs touched, and %d searches were spared", touching,
+                  spared);
+}
+END_TEST
+
+/* With edges of up to 14 mm, a face sags by up to 0.17 mm on the large ball, and by 1.1 mm on the small one.
+ * The clearance is 1 mm, of which a third may go. */
+START_TEST(only_a_ball_that_is_small_for_the_mesh_needs_contacts) {
+    for (int is_small = 0; is_small < 2; is_small++) {
+        const double radius = is_small ? 0.03 : 0.2;
+        cs_world *world = world_of("{'solver': {'damping': 10, 'self_collision': false}, 'cloths': [{'grid': "
+                                   "{'resolution': 8, 'size': 0.07, 'plane': 'xz'},"
+                                   "'material': {'thickness': 0.002, 'bend': 1e-8}}], 'colliders': [{'type': "
+                                   "'sphere', 'radius': %g, "
+                                   "'center': [0.001, %g, 0.002], 'friction': 1}]}",
+                                   radius, -radius - 0.0011);
+        const cs_frame *frame = step_frames(world, 8);
+        double least = INFINITY;
+        for (int c = 0; c < 3 * frame->triangle_count; c += 3) {
+            const cs_vec3 points[4] = {{0.001, -radius - 0.0011, 0.002},
+                                       position_of(frame, frame->triangles[c]),
+                                       position_of(frame, frame->triangles[c + 1]),
+                                       position_of(frame, frame->triangles[c + 2])};
+            least = cs_min(least, cs_length(cs_nearest_point_face(points).apart) - radius);
+        }
+        ck_assert_msg(least > 0.00067 && least < 0.00105, "%g m from a ball of %g m", least, radius);
+        ck_assert_int_eq(cs_contact_count(&world->state.contact) > 0, is_small);
+        cs_world_destroy(world);
+    }
+}
+END_TEST
+
 /* ---- Text ---- */
 
 START_TEST(a_decimal_has_the_digits_of_printf) {
@@ -323,4 +397,5 @@ SUITE(shortcuts, a_tile_of_any_shape_moves_as_its_elements_would,
       triangles_leave_a_tile_as_they_are_cut_or_burn,
       strips_save_half_of_the_gathers_and_break_where_they_are_cut, passing_over_blocks_changes_no_byte,
       a_plan_of_sticks_changes_no_byte, the_search_misses_no_pair_that_touches,
-      a_decimal_has_the_digits_of_printf)
+      the_search_misses_no_pair_of_cloth_that_is_curved_at_rest,
+      only_a_ball_that_is_small_for_the_mesh_needs_contacts, a_decimal_has_the_digits_of_printf)

@@ -4,7 +4,8 @@
 
 #include "backend/pairs.h"
 
-enum { CS_MOST_BOXES = 96 };
+/* Of a cluster: its nodes, which its edges never outnumber; and all its features, which a byte can number. */
+enum { CS_MOST_BOXES = 96, CS_MOST_FEATURES = 224 };
 
 typedef struct {
     cs_record low, high;
@@ -17,14 +18,14 @@ typedef struct {
     int origin;
     cs_record drift;
     float ticks;
-    bool is_turned; /* to these axes; else they are the world's, and the rest shape is not looked at */
-    cs_float3 axes[3], rest_axes[3];
+    bool is_turned; /* to these axes; else they are the world's */
+    cs_float3 axes[3];
 } cs_view_point;
 
 /* Nodes as seen from there, axis by axis. The first is repeated to fill the last batch. */
 typedef struct {
     _Alignas(64) float start[3][CS_MOST_BOXES];
-    float end[3][CS_MOST_BOXES], rest[3][CS_MOST_BOXES];
+    float end[3][CS_MOST_BOXES];
     int count;
 } cs_node_table;
 
@@ -36,14 +37,9 @@ typedef struct {
     int count;
 } cs_node_boxes;
 
-/* x, y and z become (along x + skew y), (across y) and z. */
+/* Of the boxes round the misfits of some nodes, at their start and at their end. */
 typedef struct {
-    float along, skew, across;
-} cs_flat_map;
-
-/* Of the rest shape less the mapped nodes, at their start and at their end; and of the rest shape itself. */
-typedef struct {
-    cs_record start, end, rest;
+    cs_record start, end;
 } cs_misfit_sides;
 
 typedef enum { CS_VERTICES, CS_EDGES, CS_FACES, CS_FEATURE_KINDS } cs_feature_kind;
@@ -54,39 +50,39 @@ typedef struct {
     uint8_t corner; /* within the cluster: its own, the one that faces it, or its first */
 } cs_feature;
 
-/* Boxes round features of one kind. The lanes read and write up to a batch past the last, and make nothing of
- * it. */
+/* Boxes round some of a cluster's features, kind by kind. The lanes read and write up to a batch past the
+ * last, and make nothing of it. */
 typedef struct {
-    _Alignas(64) cs_record lows[CS_MOST_BOXES]; /* w is the least of its nodes' collision groups, */
-    cs_record highs[CS_MOST_BOXES];             /* and the greatest */
-    float third_group[CS_MOST_BOXES];           /* of a face */
-    cs_feature features[CS_MOST_BOXES + CS_BATCH];
-    cs_feature_kind kind;
-    int count;
+    _Alignas(64) cs_record lows[CS_MOST_FEATURES + CS_BATCH]; /* w is the least of its nodes' groups, */
+    cs_record highs[CS_MOST_FEATURES + CS_BATCH];             /* and the greatest */
+    float third_group[CS_MOST_FEATURES + CS_BATCH];           /* of a face */
+    uint8_t features[CS_MOST_FEATURES + CS_BATCH];            /* indices into the cluster's */
+    int first[CS_FEATURE_KINDS + 1];
 } cs_box_list;
 
+/* Indices into two such lists. */
 typedef struct {
-    uint16_t a, b;
-} cs_index_pair;
+    int count;
+    uint8_t a[CS_MOST_BOXES * CS_MOST_BOXES + CS_BATCH], b[CS_MOST_BOXES * CS_MOST_BOXES + CS_BATCH];
+} cs_index_pairs;
 
 /* Lists of slots are filled up to whole batches, and those of features can be read for a batch past their
  * ends. */
 typedef struct {
-    /* The boxes round the paths for so many ticks, in the world, and round their travel in one. */
-    void (*bound_paths)(const cs_paths *paths, float ticks, const int *slots, int count, cs_record_box *swept,
-                        cs_record_box *travel);
     void (*view_nodes)(const cs_view_point *view, const int *slots, int count, cs_node_table *out);
-    /* The sides of boxes round both tables, which may be one. */
-    cs_misfit_sides (*bound_misfit)(const cs_node_table *a, const cs_node_table *b, cs_flat_map map);
-    void (*box_nodes)(const cs_node_table *nodes, const float *collision_group, float grown,
-                      cs_node_boxes *out);
+    /* A node's misfit is its place at rest along `rest_axes`, less its place in a turned view. */
+    cs_misfit_sides (*bound_misfit)(const cs_view_point *view, const cs_float3 rest_axes[3], const int *slots,
+                                    int count);
+    void (*box_nodes)(const cs_node_table *nodes, const float *collision_group, cs_node_boxes *out);
     /* Lists, as yet without boxes, at least the features whose boxes meet another. The kinds start at
      * `first`. */
     void (*sift)(const cs_node_boxes *nodes, const cs_record_box *other, const cs_feature *features,
-                 const int first[CS_FEATURE_KINDS + 1], cs_box_list kept[CS_FEATURE_KINDS]);
-    /* Lists the indices of those that meet and have no collision group in common, and counts them. The two
-     * lists may be one. */
-    int (*meet)(const cs_box_list *a, const cs_box_list *b, cs_index_pair *found);
+                 const int first[CS_FEATURE_KINDS + 1], cs_box_list *kept);
+    /* Lists those of two kinds whose boxes come within `reach` and that have no collision group in common.
+     * The kinds are vertices and faces, edges and edges, or edges and faces. If the two lists and the two
+     * kinds are one, each pair comes once. */
+    void (*meet)(const cs_box_list *a, cs_feature_kind kind_a, const cs_box_list *b, cs_feature_kind kind_b,
+                 float reach, cs_index_pairs *found);
 } cs_box_passes;
 
 #endif

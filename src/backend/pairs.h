@@ -34,8 +34,9 @@ typedef struct {
     cs_row distance; /* as the tick starts */
     cs_row weight[CS_CONTACT_NODES], normal[3], anchored_gap;
     cs_row least_gap; /* negative for a pair that the pass picks out */
-    cs_row skin;      /* m: of the cloth */
+    cs_row skin;      /* m: of the cloth; 0 if the pair is too far apart at rest to be made thinner */
     cs_row margin;    /* m: the mid phase keeps a pair that is this near to touching */
+    bool is_fast;     /* some pair may outrun its margin within CS_LOOK_AHEAD ticks */
 } cs_pair_batch;
 
 typedef void cs_pair_pass(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch);

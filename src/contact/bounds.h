@@ -104,6 +104,12 @@ static inline cs_quad cs_path_start(const cs_paths *paths, int slot) {
     return cs_quad_of(&paths->anchor[slot]) + cs_quad_of(&paths->from[slot]);
 }
 
+/* At the start, without the rounding of either's whole place. */
+static inline cs_quad cs_start_between(const cs_paths *paths, int from, int to) {
+    return (cs_quad_of(&paths->anchor[to]) - cs_quad_of(&paths->anchor[from])) +
+           (cs_quad_of(&paths->from[to]) - cs_quad_of(&paths->from[from]));
+}
+
 static inline cs_quad cs_path_travel(const cs_paths *paths, int slot) {
     return cs_quad_of(&paths->travel[slot]) * paths->scale;
 }

@@ -41,11 +41,14 @@ static void list_candidates(cs_contact *contact, cs_chunk *chunk, int index) {
     if (index >= chunk->nearby_end) {
         find_nearby(contact, chunk, index);
     }
-    if (!cs_reserve(&chunk->arena, chunk->met.items, chunk->nearby.count + 1)) {
+    own->candidates.count = 0;
+    if (!cs_reserve(&chunk->arena, chunk->met.items, chunk->nearby.count + 1) ||
+        !cs_reserve(&chunk->arena, chunk->candidates.items,
+                    chunk->candidates.count + chunk->nearby.count + 1)) {
         return;
     }
     const cs_bounds fat = own->fat;
-    cs_indices met = {chunk->met.items, 0};
+    cs_indices met = {chunk->candidates.items + chunk->candidates.count, 0};
     for (const cs_nearby *other = chunk->nearby.items, *end = other + chunk->nearby.count; other < end;
          other++) {
         met.items[met.count] = other->cluster;
@@ -54,16 +57,17 @@ static void list_candidates(cs_contact *contact, cs_chunk *chunk, int index) {
     if (contact->has_filters) {
         drop_unrelated(contact, &met, own->body);
     }
-    if (cs_reserve(&chunk->arena, own->candidates.items, met.count + 1)) {
-        memcpy(own->candidates.items, met.items, (size_t)met.count * sizeof *met.items);
-        own->candidates.count = met.count;
-    }
+    own->candidates.count = met.count;
+    chunk->candidates.count += met.count;
 }
 
-static void forget_nearby(cs_contact *contact, cs_chunk *chunk, int item) {
-    (void)contact;
-    (void)item;
-    chunk->nearby_end = 0;
+/* The chunk's list has stopped growing, and so stays where it is. */
+static void hand_out_candidates(cs_contact *contact, cs_chunk *chunk, int end) {
+    for (int i = end - 1, left = chunk->candidates.count; i >= chunk->first && !chunk->arena.failed; i--) {
+        left -= contact->clusters.items[i].candidates.count;
+        contact->clusters.items[i].candidates.items = chunk->candidates.items + left;
+    }
+    chunk->nearby_end = chunk->candidates.count = 0;
 }
 
 /* The BVH is walked only when some cluster has left its fat box. */
@@ -71,7 +75,7 @@ static bool renew_candidates(cs_contact *contact) {
     if (!contact->has_candidates) {
         cs_bvh_fatten(contact);
         contact->has_candidates =
-            cs_for_each_in_chunks(contact, contact->cloth_clusters, list_candidates, forget_nearby);
+            cs_for_each_in_chunks(contact, contact->cloth_clusters, list_candidates, hand_out_candidates);
     }
     return contact->has_candidates;
 }
@@ -113,7 +117,7 @@ static void merge_neighbours(cs_chunk *chunk, cs_neighbours *own) {
         }
         const bool is_old = old < own->count && own->items[old].cluster == cluster;
         chunk->merged.items[i] =
-            is_old ? own->items[old++] : (cs_neighbour){.cluster = cluster, .versions = -1};
+            is_old ? own->items[old++] : (cs_neighbour){.cluster = cluster, .versions = -1, .widening = 1};
         if (!is_old && i < met.count && chunk->spare.count > 0) {
             chunk->merged.items[i].pairs.items = chunk->spare.items[--chunk->spare.count].pairs.items;
         }
@@ -141,8 +145,9 @@ static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     if (is_undisturbed(contact, own)) {
         return;
     }
-    if (cs_chunk_of(contact, contact->cloth_clusters, index + 1) == chunk) { /* else it may be changing */
-        cs_prefetch_neighbours(contact, index + 1);
+    const cs_cluster *coming = cs_coming_cluster(contact, chunk, index + 2);
+    if (coming) {
+        cs_prefetch_neighbours(coming);
     }
     list_met(contact, chunk, own);
     if (!are_the_same(own->neighbours, chunk->met)) {

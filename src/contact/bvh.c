@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 #include "contact/chunks.h"
-#include "contact/culling.h"
+#include "contact/frames.h"
 
 #include <string.h>
 
@@ -126,7 +126,10 @@ static void list_features(const cs_contact *contact, cs_chunk *chunk, cs_cluster
         memcpy(cluster->features + cluster->first_feature[kind], lists[kind],
                (size_t)counts[kind] * sizeof(cs_feature));
     }
-    cs_choose_landmarks(contact, cluster);
+    cs_choose_landmarks(contact->solver->nodes.rest, cluster->slots, cluster->slot_count, cluster->landmarks);
+    for (int k = 0; k < 3; k++) {
+        cluster->landmarks[k] = cluster->slots[cluster->landmarks[k]];
+    }
     cluster->is_stale = false;
 }
 
@@ -153,22 +156,39 @@ static bool has_moved(const cs_contact *contact, const cs_cluster *cluster) {
     return moved;
 }
 
+/* The slots are padded, so four can be taken at a time. */
+static void bound_paths(const cs_paths *paths, float reach, cs_cluster *cluster) {
+    cs_bounds starts = cs_bounds_empty(), ways = starts;
+    for (const int *slots = cluster->slots; slots < cluster->slots + cluster->slot_count; slots += 4) {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            const cs_quad start = cs_path_start(paths, slots[i]), way = cs_quad_of(&paths->travel[slots[i]]);
+            starts = cs_bounds_join(starts, (cs_bounds){start, start});
+            ways = cs_bounds_join(ways, (cs_bounds){way, way});
+        }
+    }
+    const cs_bounds travel = {ways.low * paths->scale, ways.high * paths->scale},
+                    ends = {starts.low + CS_LOOK_AHEAD * travel.low,
+                            starts.high + CS_LOOK_AHEAD * travel.high};
+    cluster->swept = cs_bounds_grown(cs_bounds_join(starts, ends), reach);
+    cluster->travel = travel;
+}
+
 static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     if (is_still(contact, index)) {
         return;
     }
     cs_cluster *cluster = &contact->clusters.items[index];
     const cs_body *body = &contact->bodies[cluster->body];
+    const cs_cluster *coming = cs_coming_cluster(contact, chunk, index + 3);
+    if (coming) {
+        cs_prefetch(coming, offsetof(cs_cluster, slots[CS_CLUSTER_CORNERS / 4]));
+    }
     cluster->has_moved = cluster->is_stale || (body->moves && has_moved(contact, cluster));
     relist_cluster(contact, chunk, index);
-    if (!cluster->has_moved) {
-        return;
+    if (cluster->has_moved) {
+        bound_paths(&contact->paths, body->radius + body->offset + CS_CONTACT_MARGIN, cluster);
     }
-    cs_record_box swept, travel;
-    contact->cpu->passes->boxes->bound_paths(&contact->paths, CS_LOOK_AHEAD, cluster->slots,
-                                             cluster->slot_count, &swept, &travel);
-    cluster->swept = cs_bounds_grown(cs_bounds_of(&swept), body->radius + body->offset + CS_CONTACT_MARGIN);
-    cluster->travel = cs_bounds_of(&travel);
 }
 
 /* Either may be NaN, as that of a cluster with no facets is. */

@@ -45,8 +45,7 @@ static bool needs_test(const cs_contact *contact, cs_pair_kind kind, const int *
 
 static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     const cs_cluster *own = &contact->clusters.items[index];
-    cs_prefetch_neighbours(contact, index + 1);
-    for (int n = 0; n < own->neighbours.count; n++) {
+    for (int n = 0; own->has_pairs && n < own->neighbours.count; n++) {
         const cs_neighbour *near = &own->neighbours.items[n];
         const float reach = near->spent + near->spread + CS_LEAST_GAP;
         const bool is_in_doubt = near->least_clear < reach && near->pairs.count > 0 &&

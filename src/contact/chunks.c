@@ -38,3 +38,24 @@ bool cs_for_each_in_chunks(cs_contact *contact, int count, cs_chunk_work *work, 
     }
     return !contact->arena->failed;
 }
+
+enum { BLOCKS_WORTH_A_CHUNK = 128 };
+
+static void work_on_blocks(void *context, int index, int worker) {
+    (void)worker;
+    const shared_work *shared = context;
+    const cs_solver *solver = shared->contact->solver;
+    const int end = (int)((int64_t)(index + 1) * shared->count / shared->chunks);
+    for (int block = (int)((int64_t)index * shared->count / shared->chunks); block < end; block++) {
+        if (!solver->bodies[cs_body_at(solver, block * CS_BATCH)].is_kinematic) {
+            shared->work(shared->contact, &shared->contact->chunks[index], block * CS_BATCH);
+        }
+    }
+}
+
+void cs_for_each_free_block(cs_contact *contact, cs_chunk_work *work) {
+    const int count = contact->solver->block_count,
+              chunks = cs_min_int(CS_CHUNKS, 1 + count / BLOCKS_WORTH_A_CHUNK);
+    cs_pool_share(contact->cpu->pool, chunks, work_on_blocks,
+                  &(shared_work){contact, count, chunks, work, NULL});
+}

@@ -8,6 +8,9 @@
 typedef void cs_chunk_work(cs_contact *contact, cs_chunk *chunk, int item);
 bool cs_for_each_in_chunks(cs_contact *contact, int count, cs_chunk_work *work, cs_chunk_work *finish);
 
+/* Calls `work` with the first slot of each block of nodes that are not a collider's, on all threads. */
+void cs_for_each_free_block(cs_contact *contact, cs_chunk_work *work);
+
 /* The chunk that takes an item when `count` items are shared out. */
 cs_chunk *cs_chunk_of(const cs_contact *contact, int count, int item);
 
@@ -34,20 +37,24 @@ static inline unsigned cs_queue_take(cs_queue *queue) {
     return picked;
 }
 
-/* The lists are short and lie anywhere, so the processor cannot foresee them. */
+/* The lists are short and lie anywhere, so the processor cannot foresee them, and the substeps have pushed
+ * them out of its cache. Without the empty statement, gcc drops every call as having no effect. */
 static inline void cs_prefetch(const void *list, size_t bytes) {
     enum { CACHE_LINE = 64 };
     for (size_t at = 0; at < bytes; at += CACHE_LINE) {
         __builtin_prefetch((const char *)list + at);
+        __asm__ volatile("");
     }
 }
 
-/* Of a cluster that is soon to be worked on. It may be past the last. */
-static inline void cs_prefetch_neighbours(const cs_contact *contact, int index) {
-    if (index < contact->cloth_clusters) {
-        const cs_neighbours *neighbours = &contact->clusters.items[index].neighbours;
-        cs_prefetch(neighbours->items, (size_t)neighbours->count * sizeof(cs_neighbour));
-    }
+/* A cluster that the chunk is soon to work on, or NULL. Those of other chunks may be changing. */
+static inline const cs_cluster *cs_coming_cluster(const cs_contact *contact, const cs_chunk *chunk,
+                                                  int index) {
+    return index < chunk->end ? &contact->clusters.items[index] : NULL;
+}
+
+static inline void cs_prefetch_neighbours(const cs_cluster *cluster) {
+    cs_prefetch(cluster->neighbours.items, (size_t)cluster->neighbours.count * sizeof(cs_neighbour));
 }
 
 static inline cs_contact_point cs_contact_point_in(const cs_pair_batch *b, cs_pair_kind kind, int l) {

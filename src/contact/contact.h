@@ -45,16 +45,25 @@ typedef struct {
     float clear;     /* m: their distance is at least this, less what their neighbourhood has spent */
 } cs_pair;
 
+/* How two clusters lie in the rest shape. */
+typedef struct {
+    float gap;            /* m: no pair is nearer. It is infinite between two bodies. */
+    float flat_gap;       /* m: the same on the plane of the diagonals; negative if culling has no chance */
+    uint8_t diagonals[4]; /* the ends of two long lines across both, by their nodes' indices */
+} cs_rest_facts;
+
 /* Two clusters whose boxes meet, and their pairs that are near. */
 typedef struct {
     int cluster;  /* the other, which is no earlier */
     int versions; /* the sum of both, at the search */
-    /* m: grows by the most that two of their points can have come nearer. A search sets it to the skin less
-     * the margin that it has won, so the next is due when it reaches the skin. */
+    /* m, as the tick that the broad phase last saw began. It grows by the most that two of their points can
+     * have come nearer. A search sets it to the skin less the margin that it has won, so the next is due when
+     * it reaches the skin. */
     float spent;
-    float spread;   /* m: the same within the tick */
-    float rest_gap; /* m: in the rest shape no pair is nearer; 0 for clusters that are not neighbours there */
-    int face_pairs; /* the first so many are CS_POINT_FACE */
+    float spread;   /* m: the same within that tick */
+    float widening; /* of the margin, which grows while searches find little */
+    cs_rest_facts rest;
+    int face_pairs;    /* the first so many are CS_POINT_FACE */
     float least_clear; /* m: of its pairs, or less. Each tick finds it anew. */
     CS_LIST(cs_pair) pairs;
 } cs_neighbour;
@@ -63,21 +72,23 @@ typedef CS_LIST(cs_neighbour) cs_neighbours;
 
 enum { CS_CLUSTER_FACETS = 32, CS_CLUSTER_CORNERS = 3 * CS_CLUSTER_FACETS };
 
-/* A few neighbouring facets of one body: a leaf of the BVH. */
+/* A few neighbouring facets of one body: a leaf of the BVH. What every tick reads comes first. */
 typedef struct {
-    cs_bounds swept;  /* its paths, and how near anything may come to them */
-    cs_bounds travel; /* of its nodes in the tick */
-    int landmarks[3]; /* slots that are far apart */
-    int version;
-    bool is_stale;  /* its facets have changed since its features were listed */
-    bool has_moved; /* since the broad phase and CCD last saw it */
-    int slot_count, slots[CS_CLUSTER_CORNERS];
-    int first_feature[CS_FEATURE_KINDS + 1];
-    cs_feature *features;
+    alignas(64) cs_bounds swept; /* its paths, and how near anything may come to them */
+    cs_bounds travel;            /* of its nodes in the tick */
     cs_neighbours neighbours;
     cs_indices candidates; /* the clusters, no earlier, whose fat boxes meet its own */
-    cs_bounds fat;         /* holds `swept` for some ticks */
-    int body, facet_count, facets[CS_CLUSTER_FACETS]; /* these never change */
+    cs_feature *features;
+    int body; /* never changes */
+    int version;
+    bool is_stale;    /* its facets have changed since its features were listed */
+    bool has_moved;   /* since the broad phase and CCD last saw it */
+    bool has_pairs;   /* or may have, with some neighbour */
+    int landmarks[3]; /* slots that are far apart */
+    int first_feature[CS_FEATURE_KINDS + 1];
+    int slot_count, slots[CS_CLUSTER_CORNERS];
+    cs_bounds fat;                              /* holds `swept` for some ticks */
+    int facet_count, facets[CS_CLUSTER_FACETS]; /* these never change */
 } cs_cluster;
 
 typedef struct {
@@ -167,7 +178,8 @@ typedef struct {
 
 typedef struct {
     alignas(64) cs_arena arena;
-    int first, end; /* of its items in the present work */
+    bool has_runaway; /* some node of it has gone absurdly far */
+    int first, end;   /* of its items in the present work */
     cs_queue queues[CS_PAIR_KINDS];
     CS_LIST(cs_contact_point) points[CS_PAIR_KINDS];
     CS_LIST(cs_contact_point) impacts; /* what CCD has found */
@@ -175,6 +187,7 @@ typedef struct {
     CS_LIST(cs_owned_pair) edge_pairs; /* that wait until their neighbourhoods have all their face pairs */
     CS_LIST(cs_nearby) nearby;         /* clusters that may meet any of those before `nearby_end` */
     int nearby_end;
+    cs_indices candidates; /* of its clusters, one list after another */
     cs_indices met;
     cs_neighbours merged, spare; /* scratch; and those whose memory waits to be used again */
 } cs_chunk;

@@ -40,16 +40,18 @@ static void find_piercing_edges(const tester *t, const cs_seen_cluster *edges, c
     const int *own = edges->cluster->slots, *other = faces->cluster->slots;
     const cs_vec3 *ends = edges->cluster == t->own ? t->own_places : t->other_places,
                   *corners = faces->cluster == t->own ? t->own_places : t->other_places;
-    cs_feature_pairs met;
-    cs_meet_features(t->contact, &edges->lists[CS_EDGES], &faces->lists[CS_FACES], &met);
+    cs_index_pairs met;
+    t->contact->cpu->passes->boxes->meet(&edges->list, CS_EDGES, &faces->list, CS_FACES, t->cache.reach,
+                                         &met);
     cs_vec3 normals[CS_CLUSTER_FACETS];
-    for (int i = 0; met.count > 0 && i < faces->lists[CS_FACES].count; i++) {
-        const uint8_t *at = met.b[i].at;
-        normals[i] = cs_area_normal(corners[at[0]], corners[at[1]], corners[at[2]]);
+    const int first_face = faces->list.first[CS_FACES];
+    for (int i = first_face; met.count > 0 && i < faces->list.first[CS_FEATURE_KINDS]; i++) {
+        const cs_feature f = cs_listed_feature(faces, i);
+        normals[i - first_face] = cs_area_normal(corners[f.at[0]], corners[f.at[1]], corners[f.at[2]]);
     }
     for (int i = 0; i < met.count; i++) {
-        const cs_feature e = met.a[met.items[i].a], f = met.b[met.items[i].b];
-        const cs_vec3 normal = normals[met.items[i].b], from = ends[e.at[0]], to = ends[e.at[1]],
+        const cs_feature e = cs_listed_feature(edges, met.a[i]), f = cs_listed_feature(faces, met.b[i]);
+        const cs_vec3 normal = normals[met.b[i] - first_face], from = ends[e.at[0]], to = ends[e.at[1]],
                       corner = corners[f.at[0]];
         if (cs_dot(normal, cs_sub(from, corner)) * cs_dot(normal, cs_sub(to, corner)) < 0 &&
             cs_edge_pierces(from, to, (const cs_vec3[]){corner, corners[f.at[1]], corners[f.at[2]]},
@@ -103,8 +105,7 @@ static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     t.contact = contact;
     t.chunk = chunk;
     t.own = cluster;
-    t.cache.view = (cs_view_point){.paths = &contact->paths};
-    t.cache.body = -1;
+    cs_start_cache(&t.cache, (cs_view_point){.paths = &contact->paths});
     t.has_places = false;
     t.needs_excuse = contact->sought & CS_WHERE_EXCUSED && !has_excuse(contact, cluster);
     const int first =

@@ -3,21 +3,20 @@
 #ifndef CS_CONTACT_CULLING_H
 #define CS_CONTACT_CULLING_H
 
-#include "contact/contact.h"
+#include "contact/mid_phase_cache.h"
 
-void cs_choose_landmarks(const cs_contact *contact, cs_cluster *cluster);
-
-/* Turns a view to the axes of the cluster's landmarks, if those span a plane; its origin must be the first.
- * Gives the map that then takes them to where they are at rest. */
-cs_flat_map cs_turn_view(const cs_cluster *cluster, cs_view_point *view);
+/* Searches the rest shape. The cache is too large for the stack to have two, so it is borrowed, and left
+ * empty. */
+cs_rest_facts cs_find_rest_facts(const cs_contact *contact, cs_mid_phase_cache *cache, const cs_cluster *a,
+                                 const cs_cluster *b);
 
 /* m: no two of their features are nearer, as their paths start and all along them. */
 typedef struct {
     float at_start, throughout;
 } cs_least_gaps;
 
-/* The tables were made with such a view, and `rest_gap` is the least gap at rest. */
-cs_least_gaps cs_gaps_from_rest(const cs_contact *contact, const cs_node_table *a, const cs_node_table *b,
-                                cs_flat_map map, float rest_gap);
+/* `view` has the paths, the ticks and the drift. */
+cs_least_gaps cs_gaps_from_rest(const cs_contact *contact, const cs_view_point *view, const cs_cluster *a,
+                                const cs_cluster *b, const cs_rest_facts *rest);
 
 #endif

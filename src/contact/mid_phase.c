@@ -4,12 +4,11 @@
 #include "contact/ignored_intersections.h"
 #include "contact/mid_phase_cache.h"
 #include "contact/rides.h"
+#include "contact/sagitta.h"
 
 typedef struct {
     cs_contact *contact;
     cs_chunk *chunk;
-    const cs_paths *paths;
-    cs_queue *queues; /* pairs of several neighbourhoods wait there together */
     cs_neighbour *neighbour;
     float thickness, skin, margin; /* m */
 } searcher;
@@ -55,10 +54,6 @@ static bool is_joined_by_ride(const cs_contact *contact, cs_pair_kind kind,
 }
 
 CS_KERNEL void keep_pair(const searcher *s, cs_pair_kind kind, cs_neighbour *owner, cs_pair *pair) {
-    if (s->paths != &s->contact->paths) {
-        owner->rest_gap = pair->clear < owner->rest_gap ? pair->clear : owner->rest_gap;
-        return;
-    }
     if (cs_is_ignored(s->contact, kind, pair->slots) || is_joined_by_ride(s->contact, kind, pair->slots)) {
         return;
     }
@@ -73,13 +68,15 @@ CS_KERNEL void keep_pair(const searcher *s, cs_pair_kind kind, cs_neighbour *own
     }
 }
 
+/* Pairs of several neighbourhoods wait in a queue together. */
 static void screen_waiting(const searcher *s, cs_pair_kind kind) {
-    cs_queue *queue = &s->queues[kind];
+    cs_queue *queue = &s->chunk->queues[kind];
     const cs_pair_batch *b = &queue->batch;
     if (queue->count == 0) {
         return;
     }
-    s->contact->cpu->passes->screen(kind, s->paths, &queue->batch);
+    s->contact->cpu->passes->screen(kind, &s->contact->paths, &queue->batch);
+    queue->batch.is_fast = false;
     for (unsigned near = cs_queue_take(queue); near; near &= near - 1) {
         const int l = __builtin_ctz(near);
         keep_pair(s, kind, queue->owners[l],
@@ -89,88 +86,102 @@ static void screen_waiting(const searcher *s, cs_pair_kind kind) {
     }
 }
 
-CS_KERNEL void add_pairs(const searcher *s, cs_pair_kind kind, const cs_seen_cluster *a,
-                         const cs_seen_cluster *b) {
+/* Returns how many there were. */
+CS_KERNEL int add_pairs(const searcher *s, cs_pair_kind kind, const cs_mid_phase_cache *cache,
+                        const cs_seen_cluster *a, const cs_seen_cluster *b) {
     const bool is_face = kind == CS_POINT_FACE;
     if (is_face && s->contact->bodies[b->cluster->body].kind == CS_BODY_SOLID) {
-        return;
+        return 0;
     }
-    cs_feature_pairs met;
-    cs_meet_features(s->contact, &a->lists[is_face ? CS_VERTICES : CS_EDGES],
-                     &b->lists[is_face ? CS_FACES : CS_EDGES], &met);
+    cs_index_pairs met;
+    cs_meet_features(s->contact, cache, kind, a, b, &met);
     const int *first = a->cluster->slots, *second = b->cluster->slots;
-    cs_queue *queue = &s->queues[kind];
+    const cs_feature *of_first = a->cluster->features, *of_second = b->cluster->features;
+    cs_neighbour *owner = s->neighbour;
+    const float thickness = s->thickness, margin = s->margin,
+                skin = owner->rest.gap < 2 * thickness + 0.1f * s->skin ? s->skin : 0;
+    const bool is_fast = !(CS_LOOK_AHEAD * owner->spread + CS_CONTACT_MARGIN <= margin);
+    cs_queue *queue = &s->chunk->queues[kind];
     for (int i = 0; i < met.count; i++) {
-        const uint8_t *p = met.a[met.items[i].a].at, *q = met.b[met.items[i].b].at;
+        const uint8_t *p = of_first[a->list.features[met.a[i]]].at,
+                      *q = of_second[b->list.features[met.b[i]]].at;
         const cs_pair pair = {
             {first[p[0]], is_face ? second[q[0]] : first[p[1]], second[q[is_face]], second[q[2]]},
-            s->thickness,
+            thickness,
             0};
-        queue->owners[queue->count] = s->neighbour;
-        queue->batch.skin[queue->count] = s->skin;
-        queue->batch.margin[queue->count] = s->margin;
+        const int l = queue->count;
+        queue->owners[l] = owner;
+        queue->batch.skin[l] = skin;
+        queue->batch.margin[l] = margin;
+        queue->batch.is_fast |= is_fast;
         if (cs_queue_add(queue, &pair)) {
             screen_waiting(s, kind);
         }
     }
+    return met.count;
 }
 
-/* False if their boxes are apart. */
-static bool queue_pairs(const searcher *s, cs_mid_phase_cache *cache, cs_seen_cluster *other) {
+/* Of the features that are listed. Returns how many there were. */
+static int queue_pairs(const searcher *s, const cs_mid_phase_cache *cache, const cs_seen_cluster *other) {
     const cs_seen_cluster *own = &cache->own;
-    if (!cs_list_features(s->contact, cache, other, s->thickness + s->margin)) {
-        return false;
-    }
-    add_pairs(s, CS_POINT_FACE, own, other);
+    int count = add_pairs(s, CS_POINT_FACE, cache, own, other);
     if (other != own) {
-        add_pairs(s, CS_POINT_FACE, other, own);
+        count += add_pairs(s, CS_POINT_FACE, cache, other, own);
     }
-    add_pairs(s, CS_EDGE_EDGE, own, other);
-    return true;
+    return count + add_pairs(s, CS_EDGE_EDGE, cache, own, other);
 }
 
-/* By a search of the rest shape. That serves as both anchor and offset, so it is seen at twice its size. The
- * cache is too large for the stack to have two, and is borrowed. */
-static void find_rest_gap(searcher s, cs_mid_phase_cache *cache, const cs_cluster *own,
-                          const cs_cluster *other) {
-    const cs_record *rest = s.paths->rest;
-    cs_queue queues[CS_PAIR_KINDS] = {0};
-    const cs_view_point view = cache->view;
-    s.paths = &(cs_paths){rest, rest, rest, 0, rest};
-    s.queues = queues;
-    s.thickness = 0;
-    s.skin = s.margin = s.neighbour->rest_gap = 2 * s.contact->bodies[own->body].rest_reach;
-    cache->view = (cs_view_point){.paths = s.paths};
-    cache->body = -1;
-    const bool are_near = queue_pairs(&s, cache, cs_look_at(s.contact, cache, own, other));
-    cache->view = view;
-    cache->body = -1;
-    screen_waiting(&s, CS_POINT_FACE);
-    screen_waiting(&s, CS_EDGE_EDGE);
-    const float rounding = 1e-6f * cs_quad_length(cs_quad_of(&rest[own->slots[0]]));
-    s.neighbour->rest_gap = are_near ? s.neighbour->rest_gap / 2 - rounding : 0;
+/* m: the margin that a proof wins without a search; negative if there is none. */
+static float proven_margin(const searcher *s, cs_mid_phase_cache *cache, const cs_cluster *own,
+                           const cs_cluster *other) {
+    const cs_body *body = &s->contact->bodies[other->body];
+    if (body->kind == CS_BODY_SOLID && body->radius > 0) {
+        return cs_margin_on_round_solid(s->contact, &cache->own, cs_look_at(s->contact, cache, own, other),
+                                        s->neighbour->spread);
+    }
+    const float least = s->thickness + CS_CONTACT_MARGIN;
+    if (s->neighbour->rest.flat_gap < 0 || s->neighbour->rest.gap <= least) {
+        return -1;
+    }
+    const cs_least_gaps gaps = cs_gaps_from_rest(s->contact, &cache->view, own, other, &s->neighbour->rest);
+    return gaps.throughout > least ? gaps.at_start - least : -1;
 }
 
-static void search_neighbourhood(const searcher *s, cs_mid_phase_cache *cache, const cs_cluster *own,
+/* A search costs about as much as testing 30 pairs. Neighbours in the weave cannot look further without
+ * listing it. */
+static void adapt_widening(cs_neighbour *neighbour, int tested_pairs) {
+    const float factor = tested_pairs < 12 ? 1.25f : tested_pairs > 40 ? 0.8f : 1;
+    neighbour->widening =
+        (float)cs_clamp(factor * neighbour->widening, 1, neighbour->rest.flat_gap < 0 ? 3 : 1);
+}
+
+/* Returns whether it may have found pairs. */
+static bool search_neighbourhood(const searcher *s, cs_mid_phase_cache *cache, const cs_cluster *own,
                                  const cs_cluster *other) {
     cs_neighbour *neighbour = s->neighbour;
-    if (neighbour->versions != own->version + other->version && own->body == other->body) {
-        find_rest_gap(*s, cache, own, other);
+    if (neighbour->versions != own->version + other->version) {
+        neighbour->rest = own->body == other->body ? cs_find_rest_facts(s->contact, cache, own, other)
+                                                   : (cs_rest_facts){INFINITY, -1, {0}};
     }
     neighbour->versions = own->version + other->version;
+    cs_prefetch(neighbour->pairs.items, (size_t)neighbour->pairs.count * sizeof(cs_pair));
     neighbour->pairs.count = neighbour->face_pairs = 0;
-    neighbour->spent = s->skin - s->margin;
     neighbour->least_clear = -INFINITY;
-    cs_seen_cluster *seen = cs_look_at(s->contact, cache, own, other);
-    if (cache->view.is_turned && neighbour->rest_gap > s->thickness + CS_CONTACT_MARGIN) {
-        const cs_least_gaps gaps =
-            cs_gaps_from_rest(s->contact, &cache->own.nodes, &seen->nodes, cache->map, neighbour->rest_gap);
-        if (gaps.throughout > s->thickness + CS_CONTACT_MARGIN) {
-            neighbour->spent = s->skin - (gaps.at_start - s->thickness - CS_CONTACT_MARGIN);
-            return;
-        }
+    const float proven = proven_margin(s, cache, own, other);
+    neighbour->spent = s->skin - (proven >= 0 ? proven : s->margin);
+    if (proven >= 0) {
+        return false;
     }
-    queue_pairs(s, cache, seen);
+    cs_seen_cluster *seen = cs_look_at(s->contact, cache, own, other);
+    int count = 0;
+    if (cs_list_features(s->contact, cache, seen, s->thickness + s->margin)) {
+        count = queue_pairs(s, cache, seen);
+    } else {
+        neighbour->spent =
+            s->skin - (float)cs_max(s->margin, cs_gap_between_boxes(cache, seen) - s->thickness);
+    }
+    adapt_widening(neighbour, count);
+    return count > 0;
 }
 
 /* The most that a point of one travels, as seen from a point of the other. */
@@ -182,38 +193,46 @@ static float spread_between(const cs_cluster *a, const cs_cluster *b) {
  * half the spacing, or lengthens a list that is long already and is read in every tick. Before the first tick
  * it is the skin, so that fracture/separation.c reads true distances. */
 static float margin_for(const cs_contact *contact, const cs_neighbour *neighbour, float skin) {
-    const float ticks = 10, long_list = 32;
-    const float more =
-        contact->has_ticked ? 1.5f * long_list / (long_list + (float)neighbour->pairs.count) : 0;
-    return (float)cs_clamp(ticks * neighbour->spread, skin, (1 + more) * skin);
+    const float ticks = 16, long_list = 32;
+    const float widest =
+        (1 + 1.5f * long_list / (long_list + (float)neighbour->pairs.count)) * neighbour->widening;
+    return contact->has_ticked ? (float)cs_clamp(ticks * neighbour->spread, skin, widest * skin) : skin;
 }
 
-void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, const cs_cluster *own) {
+void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, cs_cluster *own) {
     cs_mid_phase_cache cache;
-    cache.body = -1;
-    cache.view = (cs_view_point){.paths = &contact->paths, .ticks = CS_LOOK_AHEAD};
-    cs_quad_store(&cache.view.drift, (own->travel.low + own->travel.high) * 0.5f);
+    bool has_cache = false, has_pairs = false;
     for (int n = 0; n < own->neighbours.count; n++) {
         cs_neighbour *neighbour = &own->neighbours.items[n];
         const cs_cluster *other = &contact->clusters.items[neighbour->cluster];
-        if (!own->has_moved && !other->has_moved) {
+        const float skin = cs_skin_between(contact, own, other);
+        bool is_due = false;
+        if (own->has_moved || other->has_moved) {
+            neighbour->spent += contact->round == 0 ? neighbour->spread : 0;
+            neighbour->spread = spread_between(own, other);
+            is_due = neighbour->versions != own->version + other->version ||
+                     !(neighbour->spent + CS_LOOK_AHEAD * neighbour->spread <= skin);
+        }
+        if (!is_due) {
+            has_pairs |= neighbour->pairs.count > 0;
             continue;
         }
-        const float skin = cs_skin_between(contact, own, other);
-        neighbour->spread = spread_between(own, other);
-        if (neighbour->versions != own->version + other->version ||
-            !(neighbour->spent + CS_LOOK_AHEAD * neighbour->spread <= skin)) {
-            const float thickness = cs_thickness_between(contact, own->body, other->body);
-            search_neighbourhood(&(searcher){contact, chunk, &contact->paths, chunk->queues, neighbour,
-                                             thickness, skin, margin_for(contact, neighbour, skin)},
-                                 &cache, own, other);
+        if (!has_cache) {
+            cs_start_cache(&cache, (cs_view_point){.paths = &contact->paths, .ticks = CS_LOOK_AHEAD});
+            cs_quad_store(&cache.view.drift, (own->travel.low + own->travel.high) * 0.5f);
         }
+        has_cache = true;
+        const searcher s = {contact,   chunk,
+                            neighbour, cs_thickness_between(contact, own->body, other->body),
+                            skin,      margin_for(contact, neighbour, skin)};
+        has_pairs |= search_neighbourhood(&s, &cache, own, other);
     }
+    own->has_pairs = has_pairs;
 }
 
 void cs_mid_phase_finish(cs_contact *contact, cs_chunk *chunk, int item) {
     (void)item;
-    const searcher s = {contact, chunk, &contact->paths, .queues = chunk->queues};
+    const searcher s = {.contact = contact, .chunk = chunk};
     screen_waiting(&s, CS_POINT_FACE);
     screen_waiting(&s, CS_EDGE_EDGE);
     for (int i = 0; i < chunk->edge_pairs.count; i++) {

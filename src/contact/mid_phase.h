@@ -7,7 +7,7 @@
 #include "contact/chunks.h"
 
 /* Searches those of a cluster's neighbourhoods whose skin is used up. The chunk must then be finished. */
-void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, const cs_cluster *own);
+void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, cs_cluster *own);
 cs_chunk_work cs_mid_phase_finish;
 
 #endif

@@ -82,7 +82,7 @@ static void test_pairs(cs_contact *contact, cs_chunk *chunk, const cs_neighbour 
         }
         cs_queue *queue = &chunk->queues[kind];
         queue->pairs[queue->count] = pair;
-        queue->spent[queue->count] = near->spent;
+        queue->spent[queue->count] = near->spent + near->spread;
         if (cs_queue_add(queue, pair)) {
             test_waiting(contact, chunk, kind);
         }
@@ -91,14 +91,19 @@ static void test_pairs(cs_contact *contact, cs_chunk *chunk, const cs_neighbour 
 
 /* The last tick is now spent, and stands in for the next. */
 static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
-    const cs_neighbours neighbours = contact->clusters.items[index].neighbours;
-    cs_prefetch_neighbours(contact, index + 2);
-    fetch_pairs(&contact->clusters.items[cs_min_int(index + 1, contact->cloth_clusters - 1)]);
-    for (int n = 0; n < neighbours.count; n++) {
-        cs_neighbour *near = &neighbours.items[n];
-        near->spent += near->spread;
+    const cs_cluster *own = &contact->clusters.items[index],
+                     *next = cs_coming_cluster(contact, chunk, index + 1),
+                     *coming = cs_coming_cluster(contact, chunk, index + 3);
+    if (coming && coming->has_pairs) {
+        cs_prefetch_neighbours(coming);
+    }
+    if (next && next->has_pairs) {
+        fetch_pairs(next);
+    }
+    for (int n = 0; own->has_pairs && n < own->neighbours.count; n++) {
+        cs_neighbour *near = &own->neighbours.items[n];
         near->least_clear = INFINITY;
-        const float reach = near->spent + (CS_LOOK_AHEAD - 1) * near->spread + CS_CONTACT_MARGIN +
+        const float reach = near->spent + CS_LOOK_AHEAD * near->spread + CS_CONTACT_MARGIN +
                             (near->cluster < contact->cloth_clusters ? 0 : contact->added_margin);
         for (int first = 0; first < near->pairs.count; first += PAIRS_AT_ONCE) {
             test_pairs(contact, chunk, near, first, pairs_within(near, first, reach));

@@ -4,6 +4,7 @@
 #include "contact/ball_grid.h"
 #include "contact/broad_phase.h"
 #include "contact/ccd.h"
+#include "contact/chunks.h"
 #include "contact/impact_zones.h"
 #include "contact/narrow_phase.h"
 #include "contact/response.h"
@@ -17,17 +18,7 @@ static bool is_idle(const cs_contact *contact) {
 /* The last tick's broad phase serves this one too, unless the cloth has parted or been sewn since. */
 bool cs_contact_update_pairs(cs_contact *contact) {
     cs_contact_expect_paths(contact);
-    if (contact->has_current_pairs) {
-        return true;
-    }
-    for (int i = 0; i < contact->cloth_clusters; i++) {
-        const cs_neighbours neighbours = contact->clusters.items[i].neighbours;
-        for (int n = 0; n < neighbours.count; n++) {
-            neighbours.items[n].spent +=
-                neighbours.items[n].spread; /* before the search forgets the last tick */
-        }
-    }
-    return cs_broad_phase(contact);
+    return contact->has_current_pairs || cs_broad_phase(contact);
 }
 
 bool cs_contact_detect(cs_contact *contact, cs_timing *timing) {
@@ -48,26 +39,34 @@ bool cs_contact_detect(cs_contact *contact, cs_timing *timing) {
     return done;
 }
 
+static void take_travel(cs_contact *contact, cs_chunk *chunk, int first) {
+    const float longest_travel = 1e6f; /* m */
+    const cs_nodes *nodes = &contact->solver->nodes;
+    const cs_record *offsets = nodes->offset + first, *origins = nodes->origin + first;
+    cs_record *travels = nodes->travel + first;
+    cs_quad squares = {0};
+#pragma GCC unroll 16
+    for (int l = 0; l < CS_BATCH; l++) {
+        const cs_quad travel = cs_quad_of(&offsets[l]) - cs_quad_of(&origins[l]);
+        cs_quad_store(&travels[l], travel);
+        squares += travel * travel;
+    }
+    chunk->has_runaway |= !(squares[0] + squares[1] + squares[2] < longest_travel * longest_travel);
+}
+
 /* False if some node has gone so far that the run is about to fail. Everything would then be near everything.
  */
 static bool take_paths(cs_contact *contact) {
-    const float longest_travel = 1e5f; /* m */
-    const cs_solver *solver = contact->solver;
-    const cs_nodes *nodes = &solver->nodes;
-    cs_quad squares = {0};
-    cs_solver_read(solver);
-    for (int first = 0; first < solver->block_count * CS_BATCH; first += CS_BATCH) {
-        for (int slot = first,
-                 end = solver->bodies[cs_body_at(solver, first)].is_kinematic ? first : first + CS_BATCH;
-             slot < end; slot++) {
-            const cs_quad travel = cs_quad_of(&nodes->offset[slot]) - cs_quad_of(&nodes->origin[slot]);
-            cs_quad_store(&nodes->travel[slot], travel);
-            squares += travel * travel;
-        }
-    }
+    const cs_nodes *nodes = &contact->solver->nodes;
+    cs_solver_read(contact->solver);
+    cs_for_each_free_block(contact, take_travel);
     contact->paths = (cs_paths){nodes->anchor, nodes->origin, nodes->travel, 1, nodes->rest};
-    return squares[0] + squares[1] + squares[2] <
-           longest_travel * longest_travel * (float)(solver->block_count * CS_BATCH);
+    bool has_runaway = false;
+    for (cs_chunk *chunk = contact->chunks; chunk < contact->chunks + CS_CHUNKS; chunk++) {
+        has_runaway |= chunk->has_runaway;
+        chunk->has_runaway = false;
+    }
+    return !has_runaway;
 }
 
 bool cs_contact_prevent_crossing(cs_contact *contact, cs_timing *timing) {

@@ -116,25 +116,20 @@ static float mobility_of(const cs_record *offsets, const cs_contact_point *found
 
 /* ---- Filling the batches ---- */
 
-static cs_quad edge_between(const cs_paths *paths, int from, int to) {
-    return (cs_quad_of(&paths->anchor[to]) - cs_quad_of(&paths->anchor[from])) +
-           (cs_quad_of(&paths->from[to]) - cs_quad_of(&paths->from[from]));
-}
-
 /* 1/m^2: the square of a feature's tilt is at most this times the sum of the squares of its nodes' heights.
  */
 static float tilt_of_edge(const cs_contact *contact, const int slots[2]) {
     if (slots[0] == slots[1] || cs_is_kinematic(contact, slots[0])) {
         return 0;
     }
-    const cs_quad edge = edge_between(&contact->paths, slots[0], slots[1]);
+    const cs_quad edge = cs_start_between(&contact->paths, slots[0], slots[1]);
     const float squared = cs_quad_dot(edge, edge);
     return squared > 1e-12f ? 4 / squared : 0;
 }
 
 static float tilt_of_face(const cs_contact *contact, const int slots[3]) {
-    const cs_quad first = edge_between(&contact->paths, slots[0], slots[1]),
-                  second = edge_between(&contact->paths, slots[0], slots[2]);
+    const cs_quad first = cs_start_between(&contact->paths, slots[0], slots[1]),
+                  second = cs_start_between(&contact->paths, slots[0], slots[2]);
     const cs_quad normal = cs_quad_cross(first, second);
     const float sides =
         cs_quad_dot(first, first) + cs_quad_dot(second, second) + cs_quad_dot(second - first, second - first);

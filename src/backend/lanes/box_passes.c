@@ -66,90 +66,68 @@ CS_KERNEL records everywhere(cs_record record) {
     return records_of(record.x, record.y, record.z, 0);
 }
 
-static void bound_paths(const cs_paths *paths, float ticks, const int *slots, int count, cs_record_box *swept,
-                        cs_record_box *travel) {
-    lane_box places = empty_box(), ways = places;
-    FOR_EACH_OF(i, count) {
-        const lane3 start = lanes_from(records_add(gather_records(paths->anchor, slots + i),
-                                                   gather_records(paths->from, slots + i)))
-                                .xyz;
-        const lane3 way =
-            lane3_scale(lanes_from(gather_records(paths->travel, slots + i)).xyz, lane_of(paths->scale));
-        const lane3 end = lane3_add_scaled(start, way, lane_of(ticks));
-        places = joined(places, lane3_min(end, start), lane3_max(end, start));
-        ways = joined(ways, way, way);
-    }
-    *swept = whole_of(places);
-    *travel = whole_of(ways);
-}
-
 CS_KERNEL lane3 turned(const cs_float3 axes[3], lane3 v) {
     return lane3_make(lane3_dot(v, lane3_of(axes[0])), lane3_dot(v, lane3_of(axes[1])),
                       lane3_dot(v, lane3_of(axes[2])));
 }
 
-static void view_nodes(const cs_view_point *view, const int *slots, int count, cs_node_table *out) {
-    const cs_paths paths = *view->paths;
+typedef struct {
+    lane3 start, end;
+} lane_path;
+
+CS_KERNEL records gather_from(const cs_record *array, int origin, const int *slots) {
+    return records_sub(gather_records(array, slots), everywhere(array[origin]));
+}
+
+CS_KERNEL lane_path path_in_view(const cs_view_point *view, bool is_turned, const int *slots) {
+    const cs_paths *paths = view->paths;
+    const lane3 start = lanes_from(records_add(gather_from(paths->anchor, view->origin, slots),
+                                               gather_from(paths->from, view->origin, slots)))
+                            .xyz;
+    const lane3 way =
+        lane3_scale(lanes_from(gather_records(paths->travel, slots)).xyz, lane_of(paths->scale));
     const lane3 drift = lane3_of((cs_float3){view->drift.x, view->drift.y, view->drift.z});
+    const lane3 end = lane3_add_scaled(start, lane3_sub(way, drift), lane_of(view->ticks));
+    return is_turned ? (lane_path){turned(view->axes, start), turned(view->axes, end)}
+                     : (lane_path){start, end};
+}
+
+static void view_nodes(const cs_view_point *view, const int *slots, int count, cs_node_table *out) {
     out->count = count;
     FOR_EACH_OF(i, count) {
-        const records anchor =
-            records_sub(gather_records(paths.anchor, slots + i), everywhere(paths.anchor[view->origin]));
-        lane3 start = lanes_from(records_add(anchor, records_sub(gather_records(paths.from, slots + i),
-                                                                 everywhere(paths.from[view->origin]))))
-                          .xyz;
-        const lane3 way =
-            lane3_scale(lanes_from(gather_records(paths.travel, slots + i)).xyz, lane_of(paths.scale));
-        lane3 end = lane3_add_scaled(start, lane3_sub(way, drift), lane_of(view->ticks));
-        if (view->is_turned) {
-            const records rest =
-                records_sub(gather_records(paths.rest, slots + i), everywhere(paths.rest[view->origin]));
-            start = turned(view->axes, start);
-            end = turned(view->axes, end);
-            store_planes((float *)out->rest + i, CS_MOST_BOXES,
-                         turned(view->rest_axes, lanes_from(rest).xyz));
-        }
-        store_planes((float *)out->start + i, CS_MOST_BOXES, start);
-        store_planes((float *)out->end + i, CS_MOST_BOXES, end);
+        const lane_path path = path_in_view(view, view->is_turned, slots + i);
+        store_planes((float *)out->start + i, CS_MOST_BOXES, path.start);
+        store_planes((float *)out->end + i, CS_MOST_BOXES, path.end);
     }
 }
 
-CS_KERNEL lane3 misfit_of(lane3 rest, lane3 p, cs_flat_map map) {
-    return lane3_sub(rest, lane3_make(map.along * p.x + map.skew * p.y, map.across * p.y, p.z));
-}
-
-static cs_misfit_sides bound_misfit(const cs_node_table *a, const cs_node_table *b, cs_flat_map map) {
-    lane_box at_start = empty_box(), at_end = at_start, at_rest = at_start;
-    for (const cs_node_table *nodes = a; nodes; nodes = nodes == b ? NULL : b) {
-        FOR_EACH_OF(i, nodes->count) {
-            const lane3 rest = load_planes((const float *)nodes->rest + i, CS_MOST_BOXES);
-            const lane3 start =
-                misfit_of(rest, load_planes((const float *)nodes->start + i, CS_MOST_BOXES), map);
-            const lane3 end = misfit_of(rest, load_planes((const float *)nodes->end + i, CS_MOST_BOXES), map);
-            at_start = joined(at_start, start, start);
-            at_end = joined(at_end, end, end);
-            at_rest = joined(at_rest, rest, rest);
-        }
+static cs_misfit_sides bound_misfit(const cs_view_point *view, const cs_float3 rest_axes[3], const int *slots,
+                                    int count) {
+    lane_box at_start = empty_box(), at_end = at_start;
+    FOR_EACH_OF(i, count) {
+        const lane_path path = path_in_view(view, true, slots + i);
+        const lane3 rest =
+            turned(rest_axes, lanes_from(gather_from(view->paths->rest, view->origin, slots + i)).xyz);
+        const lane3 start = lane3_sub(rest, path.start), end = lane3_sub(rest, path.end);
+        at_start = joined(at_start, start, start);
+        at_end = joined(at_end, end, end);
     }
-    return (cs_misfit_sides){sides_of(at_start), sides_of(at_end), sides_of(at_rest)};
+    return (cs_misfit_sides){sides_of(at_start), sides_of(at_end)};
 }
 
-/* Also by what rounding to floats may have lost. */
-CS_KERNEL lane3 moved_out(lane3 p, float by, float sense) {
-    const lane3 sizes = lane3_make(lane_abs(p.x), lane_abs(p.y), lane_abs(p.z));
-    return lane3_add(p, lane3_add_scaled(lane3_of((cs_float3){sense * by, sense * by, sense * by}), sizes,
-                                         lane_of(sense * 3e-7f)));
+/* By what rounding to floats may have lost. */
+CS_KERNEL lane3 moved_out(lane3 p, float sense) {
+    return lane3_add_scaled(p, lane3_make(lane_abs(p.x), lane_abs(p.y), lane_abs(p.z)),
+                            lane_of(sense * 4e-7f));
 }
 
-static void box_nodes(const cs_node_table *nodes, const float *collision_group, float grown,
-                      cs_node_boxes *out) {
+static void box_nodes(const cs_node_table *nodes, const float *collision_group, cs_node_boxes *out) {
     lane_box whole = empty_box();
     out->count = nodes->count;
     FOR_EACH_OF(i, nodes->count) {
         const lane3 start = load_planes((const float *)nodes->start + i, CS_MOST_BOXES),
                     end = load_planes((const float *)nodes->end + i, CS_MOST_BOXES);
-        const lane3 low = moved_out(lane3_min(end, start), grown, -1),
-                    high = moved_out(lane3_max(end, start), grown, 1);
+        const lane3 low = moved_out(lane3_min(end, start), -1), high = moved_out(lane3_max(end, start), 1);
         store_planes((float *)out->low + i, CS_MOST_BOXES, low);
         store_planes((float *)out->high + i, CS_MOST_BOXES, high);
         write_in_order(out->lows + i, records_in_order(low, load_row(collision_group, i)));
@@ -164,7 +142,7 @@ static void box_nodes(const cs_node_table *nodes, const float *collision_group, 
 /* A feature misses a box if all its nodes are beyond one side. A set of nodes has 32 bits, so in a larger
  * cluster some share one, and more is kept than need be. */
 static void sift(const cs_node_boxes *nodes, const cs_record_box *other, const cs_feature *features,
-                 const int first[CS_FEATURE_KINDS + 1], cs_box_list kept[CS_FEATURE_KINDS]) {
+                 const int first[CS_FEATURE_KINDS + 1], cs_box_list *kept) {
     enum { SIDES = 6, SET = 32 };
     const float lows[3] = {other->low.x, other->low.y, other->low.z},
                 highs[3] = {other->high.x, other->high.y, other->high.z};
@@ -185,24 +163,24 @@ static void sift(const cs_node_boxes *nodes, const cs_record_box *other, const c
             within[3 + axis] |= above & listed;
         }
     }
-    for (int kind = 0; kind < CS_FEATURE_KINDS; kind++) {
-        int count = 0;
-        for (int i = first[kind], end = first[kind + 1]; i < end; i += CS_BATCH) {
-            unsigned bits = 0;
-            UNROLLED FOR_EACH_PART(at) {
-                const lane_word bytes = load_words(features + i + at), none = {0}, one = none + 1;
-                const lane_word own =
-                    one << (bytes & 31) | one << (bytes >> 8 & 31) | one << (bytes >> 16 & 31);
-                choice meets = EVERY_LANE;
-                UNROLLED for (int side = 0; side < SIDES; side++) {
-                    meets = unless_disjoint(meets, own, none + within[side]);
-                }
-                bits |= chosen_bits(meets) << at;
+    int vertices = 0, before_faces = 0, count = 0;
+    for (int i = 0, end = first[CS_FEATURE_KINDS]; i < end; i += CS_BATCH) {
+        unsigned bits = 0;
+        UNROLLED FOR_EACH_PART(at) {
+            const lane_word bytes = load_words(features + i + at), none = {0}, one = none + 1;
+            const lane_word own = one << (bytes & 31) | one << (bytes >> 8 & 31) | one << (bytes >> 16 & 31);
+            choice meets = EVERY_LANE;
+            UNROLLED for (int side = 0; side < SIDES; side++) {
+                meets = unless_disjoint(meets, own, none + within[side]);
             }
-            count += list_chosen(kept[kind].features + count, bits & first_lanes(end - i), features + i, 0);
+            bits |= chosen_bits(meets) << at;
         }
-        kept[kind].count = count;
+        list_chosen(kept->features + count, bits, i, CS_BATCH);
+        vertices += count_chosen(bits & first_lanes(first[CS_EDGES] - i));
+        before_faces += count_chosen(bits & first_lanes(first[CS_FACES] - i));
+        count += count_chosen(bits & first_lanes(end - i));
     }
+    memcpy(kept->first, (const int[]){0, vertices, before_faces, count}, sizeof kept->first);
 }
 
 typedef struct {
@@ -226,38 +204,59 @@ CS_KERNEL unsigned meeting_bits(const cs_record *low, const cs_record *high, cs_
     return chosen_bits(meets);
 }
 
-/* A batch of the second list stays in registers while the first goes by. */
-CS_KERNEL int meet_kinds(const cs_box_list *a, cs_feature_kind kind_a, const cs_box_list *b,
-                         cs_feature_kind kind_b, bool are_one, cs_index_pair *found) {
-    static const cs_index_pair counting[CS_BATCH] = {{0, 0},  {0, 1},  {0, 2},  {0, 3}, {0, 4},  {0, 5},
-                                                     {0, 6},  {0, 7},  {0, 8},  {0, 9}, {0, 10}, {0, 11},
-                                                     {0, 12}, {0, 13}, {0, 14}, {0, 15}};
-    cs_index_pair *next = found;
-    for (int first = 0; first < b->count; first += CS_BATCH) {
-        listed_boxes many[CS_BATCH / CS_LANES];
-        UNROLLED FOR_EACH_PART(at) {
-            many[at / CS_LANES] =
-                (listed_boxes){load_in_order(b->lows + first + at), load_in_order(b->highs + first + at),
-                               load_row(b->third_group, first + at)};
+/* So many of the second list, from `first` on, stay in registers while the first list goes by. */
+CS_KERNEL void meet_some(const cs_box_list *a, cs_feature_kind kind_a, const cs_box_list *b,
+                         cs_feature_kind kind_b, bool are_one, float reach, int first, int width,
+                         cs_index_pairs *found) {
+    const lane3 grown = lane3_of((cs_float3){reach, reach, reach});
+    listed_boxes many[CS_BATCH / CS_LANES];
+    UNROLLED FOR_EACH_OF(at, width) {
+        const lane4 low = load_in_order(b->lows + first + at), high = load_in_order(b->highs + first + at);
+        many[at / CS_LANES] = (listed_boxes){{lane3_sub(low.xyz, grown), low.w},
+                                             {lane3_add(high.xyz, grown), high.w},
+                                             load_row(b->third_group, first + at)};
+    }
+    const unsigned listed = first_lanes(b->first[kind_b + 1] - first);
+    int count = found->count;
+    for (int i = are_one ? first + 1 : a->first[kind_a], end = a->first[kind_a + 1]; i < end; i++) {
+        unsigned bits = 0;
+        UNROLLED FOR_EACH_OF(at, width) {
+            bits |= meeting_bits(&a->lows[i], &a->highs[i], kind_a, &many[at / CS_LANES], kind_b) << at;
         }
-        const unsigned listed = first_lanes(b->count - first);
-        for (int i = are_one ? first + 1 : 0, end = a->count; i < end; i++) {
-            unsigned bits = 0;
-            UNROLLED FOR_EACH_PART(at) {
-                bits |= meeting_bits(&a->lows[i], &a->highs[i], kind_a, &many[at / CS_LANES], kind_b) << at;
-            }
-            next += list_chosen(next, bits & (are_one ? first_lanes(i - first) : listed), counting,
-                                (uint32_t)(first << 16 | i));
+        bits &= are_one ? first_lanes(i - first) : listed;
+        memset(found->a + count, i, (size_t)width);
+        list_chosen(found->b + count, bits, first, width);
+        count += width > 8 ? count_chosen(bits) : BIT_COUNTS[bits];
+    }
+    found->count = count;
+}
+
+CS_KERNEL void meet_kinds(const cs_box_list *a, cs_feature_kind kind_a, const cs_box_list *b,
+                          cs_feature_kind kind_b, bool are_one, float reach, cs_index_pairs *found) {
+    for (int first = b->first[kind_b], end = b->first[kind_b + 1]; first < end; first += CS_BATCH) {
+        if (end - first > CS_BATCH / 2) {
+            meet_some(a, kind_a, b, kind_b, are_one, reach, first, CS_BATCH, found);
+        } else {
+            meet_some(a, kind_a, b, kind_b, are_one, reach, first, CS_BATCH / 2, found);
         }
     }
-    return (int)(next - found);
 }
 
-static int meet(const cs_box_list *a, const cs_box_list *b, cs_index_pair *found) {
-    return a->kind == CS_VERTICES ? meet_kinds(a, CS_VERTICES, b, CS_FACES, false, found)
-           : b->kind == CS_FACES  ? meet_kinds(a, CS_EDGES, b, CS_FACES, false, found)
-           : a == b               ? meet_kinds(a, CS_EDGES, b, CS_EDGES, true, found)
-                                  : meet_kinds(a, CS_EDGES, b, CS_EDGES, false, found);
+static void meet(const cs_box_list *a, cs_feature_kind kind_a, const cs_box_list *b, cs_feature_kind kind_b,
+                 float reach, cs_index_pairs *found) {
+    found->count = 0;
+    if (a->first[kind_a] == a->first[kind_a + 1]) {
+        return;
+    }
+    if (kind_a == CS_VERTICES) {
+        meet_kinds(a, CS_VERTICES, b, CS_FACES, false, reach, found);
+    } else if (kind_b == CS_FACES) {
+        meet_kinds(a, CS_EDGES, b, CS_FACES, false, reach, found);
+    } else if (a == b) {
+        meet_kinds(a, CS_EDGES, b, CS_EDGES, true, reach, found);
+    } else {
+        meet_kinds(a, CS_EDGES, b, CS_EDGES, false, reach, found);
+    }
 }
 
-const cs_box_passes ON_PATH(box_passes) = {bound_paths, view_nodes, bound_misfit, box_nodes, sift, meet};
+const cs_box_passes ON_PATH(box_passes) = {view_nodes, bound_misfit, box_nodes, sift, meet};

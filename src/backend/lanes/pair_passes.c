@@ -67,19 +67,22 @@ CS_KERNEL lane thickness_within_piece(lane thickness, lane at_rest, lane now, la
 CS_KERNEL void screen_part(cs_pair_kind kind, const cs_paths *paths, cs_pair_batch *batch, int at) {
     const pair_points from = load_starts(paths, batch, at);
     const nearest n = nearest_of(kind, from);
-    const pair_points end = points_at(from, load_travel(paths, batch, at), lane_of(CS_LOOK_AHEAD));
-    const lane least = lane_min(n.distance - load_row(batch->margin, at),
-                                separation(end, points_of_first(kind), n.normal) - CS_CONTACT_MARGIN);
+    lane least = n.distance - load_row(batch->margin, at);
+    if (batch->is_fast) {
+        const pair_points end = points_at(from, load_travel(paths, batch, at), lane_of(CS_LOOK_AHEAD));
+        least = lane_min(least, separation(end, points_of_first(kind), n.normal) - CS_CONTACT_MARGIN);
+    }
     lane thickness = load_row(batch->thickness, at);
-    if (any_lane(lane_positive(thickness - least))) {
+    const lane skin = load_row(batch->skin, at);
+    if (any_lane(lane_positive(skin)) && any_lane(lane_positive(lane_min(thickness - least, skin)))) {
         const lane pieces_apart = lane_abs(lanes_from(records_sub(read_point(paths->rest, batch, 0, at),
                                                                   read_point(paths->rest, batch, 3, at)))
                                                .w);
-        const lane_mask is_capped = lane_positive(lane_min(thickness - least, 0.5f - pieces_apart));
+        const lane_mask is_capped =
+            lane_positive(lane_min(lane_min(thickness - least, skin), 0.5f - pieces_apart));
         const lane at_rest = nearest_of(kind, load_points(paths->rest, batch, at)).distance;
-        thickness = lane_select(
-            is_capped, thickness_within_piece(thickness, at_rest, n.distance, load_row(batch->skin, at)),
-            thickness);
+        thickness =
+            lane_select(is_capped, thickness_within_piece(thickness, at_rest, n.distance, skin), thickness);
         store_row(batch->thickness, at, thickness);
     }
     store_row(batch->distance, at, n.distance);
