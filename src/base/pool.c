@@ -202,7 +202,7 @@ static void take_items(void *context, int worker) {
 
 void cs_pool_share(cs_pool *pool, int count, cs_item_job *job, void *context) {
     shared_items shared = {job, context, count, 0};
-    if (count > 1) {
+    if (pool && count > 1) {
         cs_pool_run(pool, take_items, &shared);
     } else {
         take_items(&shared, 0);

@@ -20,7 +20,7 @@ int cs_pool_at_work(const cs_pool *pool);
 /* Calls the job once on every worker, and returns when all have finished. */
 void cs_pool_run(cs_pool *pool, cs_job *job, void *context);
 
-/* Calls the job for items 0..count-1, each on whichever worker is free. */
+/* Calls the job for items 0..count-1, each on whichever worker is free. With no pool, the caller does all. */
 typedef void cs_item_job(void *context, int item, int worker);
 void cs_pool_share(cs_pool *pool, int count, cs_item_job *job, void *context);
 

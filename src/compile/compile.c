@@ -76,7 +76,7 @@ static cs_status read_selections(cs_arena *arena, const cs_scene *scene, cs_mode
     return found.status;
 }
 
-static bool prepare_cloth(cs_model *model, cs_state *state, int index) {
+static bool prepare_cloth(cs_model *model, cs_state *state, cs_pool *pool, int index) {
     cs_surface *surface = &state->surface;
     cs_cloth *cloth = &model->cloths[index];
     const cs_sticks_def *sticks = cloth->def->sticks;
@@ -90,13 +90,28 @@ static bool prepare_cloth(cs_model *model, cs_state *state, int index) {
     if (cs_material_range_of(cloth).least.tear.strain < INFINITY || cs_events_divide(model, index)) {
         cs_make_divisible(surface, &state->solver, &state->clock, index);
     } else {
-        cs_bound_cloth(surface, &state->clock, index);
+        cs_bound_cloth(surface, &state->clock, pool, index);
     }
     return !surface->arena->failed;
 }
 
+/* The solver's own threads are counted from its patches, which come later. A count that is out of range is
+ * refused then. */
+static bool prepare_cloths(cs_model *model, cs_state *state, int threads) {
+    enum { TRIANGLES_WORTH_A_THREAD = 4096 };
+    cs_pool *pool;
+    bool prepared =
+        cs_pool_create(threads < 0 || threads > CS_MAX_THREADS ? 1 : threads,
+                       state->surface.triangle_count / TRIANGLES_WORTH_A_THREAD, &pool, NULL) == CS_OK;
+    for (int c = 0; prepared && c < model->cloth_count; c++) {
+        prepared = prepare_cloth(model, state, pool, c);
+    }
+    cs_pool_destroy(pool);
+    return prepared;
+}
+
 /* Gives every node its slot. False when out of memory. */
-static bool lay_out(cs_arena *arena, cs_model *model, cs_state *state) {
+static bool lay_out(cs_arena *arena, cs_model *model, cs_state *state, int threads) {
     cs_solver *solver = &state->solver;
     state->clock.limits = cs_new(arena, cs_cloth_limits, model->cloth_count);
     state->cracks.last_tears = cs_new(arena, cs_last_tear, model->cloth_count);
@@ -107,11 +122,8 @@ static bool lay_out(cs_arena *arena, cs_model *model, cs_state *state) {
     state->sewing.is_on_chord = cs_new(arena, bool, model->seams.chords.count);
     state->sewing.hinges = cs_new(arena, cs_hinge_state, model->seams.hinges.count);
     state->sewing.seals = cs_new(arena, cs_seal, model->seams.shells.count);
-    bool laid = !arena->failed;
-    for (int c = 0; laid && c < model->cloth_count; c++) {
-        laid = prepare_cloth(model, state, c);
-    }
-    return laid && cs_cloths_lay_out(model, &state->surface, solver) && cs_balls_lay_out(model, solver) &&
+    return !arena->failed && prepare_cloths(model, state, threads) &&
+           cs_cloths_lay_out(model, &state->surface, solver) && cs_balls_lay_out(model, solver) &&
            cs_kinematic_bodies_lay_out(model, solver) &&
            cs_layout_reserve_nodes(solver, solver->block_count) &&
            cs_reserve(arena, state->surface.node_at, solver->block_count * CS_BATCH) &&
@@ -127,7 +139,7 @@ cs_status cs_compile(cs_arena *arena, cs_scene *scene, cs_ready_meshes ready, cs
     start_state(arena, scene, model, state);
     CS_TRY(read_meshes(arena, scene, ready, model, state, error));
     CS_TRY(read_selections(arena, scene, model, state, error));
-    if (!cs_compile_tailoring(arena, model, surface) || !lay_out(arena, model, state)) {
+    if (!cs_compile_tailoring(arena, model, surface) || !lay_out(arena, model, state, options.threads)) {
         return cs_out_of_memory(error);
     }
     CS_TRY(cs_cpu_start(cpu, solver, options, error));

@@ -14,7 +14,17 @@ typedef struct {
     float own[3], coupled[3];
 } triangle_stiffness;
 
+/* What a triangle's three hinges add to the rows of its corners and wings. */
 typedef struct {
+    int bearers[6]; /* -1 for none of this cloth's */
+    double terms[3][6];
+} bending_terms;
+
+/* Threads take triangles by the chunk. Bending's terms are summed in order after each round of chunks. */
+enum { CHUNK = 256, ROUND = 32 * CHUNK };
+
+typedef struct {
+    cs_pool *pool; /* may be NULL */
     const cs_surface *surface;
     const cs_cloth *cloth;
     bool is_divisible;
@@ -22,6 +32,7 @@ typedef struct {
     cs_reach reach;         /* of cloth that is */
     double rigidity;        /* the cloth's greatest */
     triangle_stiffness *triangles;
+    bending_terms *round;
     int count; /* of bearers, by which the rest go */
     double *mass;
     double *long_springs; /* k (x_a - x_b)^2 is at most 2 k x_a^2 + 2 k x_b^2: the sum of such 2 k */
@@ -118,23 +129,31 @@ static double share_of_rigidity(const bounder *b, int triangle) {
 
 /* A seam's hinge also has corners of another cloth, whose own bound counts them. It is never more rigid than
  * either. */
-static void add_bending_rows(const bounder *b, int triangle, cs_bending_rest rest, double share) {
-    int bearers[6];
+static void find_bending_terms(const bounder *b, int triangle, const cs_bending_rest *rest, double share,
+                               bending_terms *out) {
     double reach[3] = {0, 0, 0};
     for (int point = 0; point < 6; point++) {
-        const int corner = point < 3 ? 3 * triangle + point : rest.wings[point - 3];
-        bearers[point] = cs_range_has(b->cloth->triangles, corner / 3) ? bearer_of(b, corner) : -1;
-        const double weight = bearers[point] < 0 ? 1 : b->weights[bearers[point]];
+        const int corner = point < 3 ? 3 * triangle + point : rest->wings[point - 3];
+        out->bearers[point] = cs_range_has(b->cloth->triangles, corner / 3) ? bearer_of(b, corner) : -1;
+        const double weight = out->bearers[point] < 0 ? 1 : b->weights[out->bearers[point]];
         for (int i = 0; i < 3; i++) {
-            reach[i] += rest.lever[i][point] * weight;
+            reach[i] += rest->lever[i][point] * weight;
         }
     }
     for (int i = 0; i < 3; i++) {
         const double moment =
-            fabs(rest.q[i][0]) * reach[0] + fabs(rest.q[i][1]) * reach[1] + fabs(rest.q[i][2]) * reach[2];
+            fabs(rest->q[i][0]) * reach[0] + fabs(rest->q[i][1]) * reach[1] + fabs(rest->q[i][2]) * reach[2];
         for (int point = 0; point < 6; point++) {
-            if (bearers[point] >= 0) {
-                b->bending_rows[bearers[point]] += share * moment * rest.lever[i][point];
+            out->terms[i][point] = share * moment * rest->lever[i][point];
+        }
+    }
+}
+
+static void add_bending_terms(double *rows, const bending_terms *found) {
+    for (int i = 0; i < 3; i++) {
+        for (int point = 0; point < 6; point++) {
+            if (found->bearers[point] >= 0) {
+                rows[found->bearers[point]] += found->terms[i][point];
             }
         }
     }
@@ -147,9 +166,12 @@ static void add_seam_rows(const bounder *b) {
         const int first = corners[0] / 3, second = corners[1] / 3;
         if ((cs_range_has(b->cloth->triangles, first) || cs_range_has(b->cloth->triangles, second)) &&
             cs_takes_part(b->surface, first) && cs_takes_part(b->surface, second)) {
-            add_bending_rows(b, cs_seam_hinge_corner(seams, i) / 3,
-                             cs_seam_hinge_rest_of(b->surface, i, NULL),
-                             share_of_rigidity(b, cs_range_has(b->cloth->triangles, first) ? first : second));
+            const cs_bending_rest rest = cs_seam_hinge_rest_of(b->surface, i, NULL);
+            bending_terms found;
+            find_bending_terms(
+                b, cs_seam_hinge_corner(seams, i) / 3, &rest,
+                share_of_rigidity(b, cs_range_has(b->cloth->triangles, first) ? first : second), &found);
+            add_bending_terms(b->bending_rows, &found);
         }
     }
 }
@@ -162,11 +184,10 @@ static void multiply_membrane(const bounder *b, double *product) {
     for (int t = triangles.first; t < triangles.end; t++) {
         const int at[3] = {bearer_of(b, 3 * t), bearer_of(b, 3 * t + 1), bearer_of(b, 3 * t + 2)};
         const triangle_stiffness *k = &b->triangles[t - triangles.first];
-        for (int i = 0; i < 3; i++) {
-            const int next = (i + 1) % 3, last = (i + 2) % 3;
-            product[at[i]] += k->own[i] * b->weights[at[i]] + k->coupled[last] * b->weights[at[next]] +
-                              k->coupled[next] * b->weights[at[last]];
-        }
+        const double w[3] = {b->weights[at[0]], b->weights[at[1]], b->weights[at[2]]};
+        product[at[0]] += k->own[0] * w[0] + k->coupled[2] * w[1] + k->coupled[1] * w[2];
+        product[at[1]] += k->own[1] * w[1] + k->coupled[0] * w[2] + k->coupled[2] * w[0];
+        product[at[2]] += k->own[2] * w[2] + k->coupled[1] * w[0] + k->coupled[0] * w[1];
     }
 }
 
@@ -237,11 +258,47 @@ static void weigh_bearers(const bounder *b) {
     }
 }
 
+typedef struct {
+    const bounder *bounder;
+    cs_range triangles;
+    void (*work)(const bounder *b, int triangle, int place); /* its place in the range */
+} shared_range;
+
+static void work_on_chunk(void *context, int chunk, int worker) {
+    (void)worker;
+    const shared_range *s = context;
+    const int first = s->triangles.first + chunk * CHUNK, end = cs_min_int(first + CHUNK, s->triangles.end);
+    for (int t = first; t < end; t++) {
+        if (cs_takes_part(s->bounder->surface, t)) {
+            s->work(s->bounder, t, t - s->triangles.first);
+        }
+    }
+}
+
+static void share_range(shared_range s) {
+    cs_pool_share(s.bounder->pool, (s.triangles.end - s.triangles.first + CHUNK - 1) / CHUNK, work_on_chunk,
+                  &s);
+}
+
+static void find_membrane_of(const bounder *b, int triangle, int place) {
+    b->triangles[place] =
+        b->cloth->def->springs ? edge_spring_stiffness(b, triangle) : membrane_stiffness(b, triangle);
+}
+
+static void find_bending_of(const bounder *b, int triangle, int place) {
+    const cs_bending_rest rest = cs_bending_rest_of(b->surface, triangle, NULL);
+    find_bending_terms(b, triangle, &rest, share_of_rigidity(b, triangle), &b->round[place]);
+}
+
 static void sum_bending_rows(const bounder *b) {
     const cs_range triangles = b->cloth->triangles;
-    for (int t = triangles.first; t < triangles.end && !b->cloth->def->springs; t++) {
-        if (cs_takes_part(b->surface, t)) {
-            add_bending_rows(b, t, cs_bending_rest_of(b->surface, t, NULL), share_of_rigidity(b, t));
+    for (int first = triangles.first; first < triangles.end && !b->cloth->def->springs; first += ROUND) {
+        const int end = cs_min_int(first + ROUND, triangles.end);
+        share_range((shared_range){b, {first, end}, find_bending_of});
+        for (int t = first; t < end; t++) {
+            if (cs_takes_part(b->surface, t)) {
+                add_bending_terms(b->bending_rows, &b->round[t - first]);
+            }
         }
     }
     add_seam_rows(b);
@@ -299,44 +356,43 @@ double cs_rigidity_in_bound(const cs_cloth *cloth) {
     return cs_greater_bend(&most) * (cloth->is_varied ? 1 : cs_bend_gain_by_shrinking(&most));
 }
 
-static bool start_bounder(cs_arena *scratch, const cs_surface *surface, const cs_cloth *cloth,
+static bool start_bounder(cs_arena *scratch, cs_pool *pool, const cs_surface *surface, const cs_cloth *cloth,
                           cs_stiffness stiffness, cs_reach reach, bounder *b) {
     const cs_range triangles = cloth->triangles;
     const int count = cs_is_divisible(surface, cloth) ? 3 * (triangles.end - triangles.first)
                                                       : cloth->vertices.end - cloth->vertices.first;
-    *b = (bounder){.surface = surface,
-                   .cloth = cloth,
-                   .is_divisible = cs_is_divisible(surface, cloth),
-                   .stiffness = stiffness,
-                   .reach = reach,
-                   .rigidity = cs_rigidity_in_bound(cloth),
-                   .triangles = cs_new(scratch, triangle_stiffness, triangles.end - triangles.first),
-                   .count = count,
-                   .mass = cs_new(scratch, double, count),
-                   .long_springs = cs_new(scratch, double, count),
-                   .membrane_rows = cs_new(scratch, double, count),
-                   .bending_rows = cs_new(scratch, double, count),
-                   .weights = cs_new(scratch, double, count),
-                   .product = cs_new(scratch, double, count)};
+    *b =
+        (bounder){.pool = pool,
+                  .surface = surface,
+                  .cloth = cloth,
+                  .is_divisible = cs_is_divisible(surface, cloth),
+                  .stiffness = stiffness,
+                  .reach = reach,
+                  .rigidity = cs_rigidity_in_bound(cloth),
+                  .triangles = cs_new(scratch, triangle_stiffness, triangles.end - triangles.first),
+                  .round = cs_new(scratch, bending_terms, cs_min_int(ROUND, triangles.end - triangles.first)),
+                  .count = count,
+                  .mass = cs_new(scratch, double, count),
+                  .long_springs = cs_new(scratch, double, count),
+                  .membrane_rows = cs_new(scratch, double, count),
+                  .bending_rows = cs_new(scratch, double, count),
+                  .weights = cs_new(scratch, double, count),
+                  .product = cs_new(scratch, double, count)};
     if (scratch->failed) {
         return false;
     }
     weigh_bearers(b);
-    for (int t = triangles.first; t < triangles.end; t++) {
-        if (cs_takes_part(surface, t)) {
-            b->triangles[t - triangles.first] =
-                cloth->def->springs ? edge_spring_stiffness(b, t) : membrane_stiffness(b, t);
-        }
-    }
+    share_range((shared_range){b, triangles, find_membrane_of});
     add_long_springs(b);
     return true;
 }
 
-bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, cs_vibration *out) {
+bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, cs_pool *pool,
+                        cs_vibration *out) {
     cs_arena scratch = {0};
     bounder b;
-    const bool started =
-        start_bounder(&scratch, surface, cloth, own_stiffness(surface, cloth), (cs_reach){.stop = 0}, &b);
+    const bool started = start_bounder(&scratch, pool, surface, cloth, own_stiffness(surface, cloth),
+                                       (cs_reach){.stop = 0}, &b);
     if (started) {
         *out = with_tighter_bending(&b, bound_with_added_mass(&b, slow_enough));
     }
@@ -348,7 +404,8 @@ bool cs_rebound_varied(const cs_surface *surface, const cs_cloth *cloth, cs_reac
                        cs_vibration *vibration) {
     cs_arena scratch = {0};
     bounder b;
-    const bool started = start_bounder(&scratch, surface, cloth, own_stiffness(surface, cloth), reach, &b);
+    const bool started =
+        start_bounder(&scratch, NULL, surface, cloth, own_stiffness(surface, cloth), reach, &b);
     if (started && with_bending) {
         reset_weights(&b);
         sum_bending_rows(&b);
@@ -371,7 +428,8 @@ bool cs_rebound_membrane(const cs_surface *surface, const cs_cloth *cloth, cs_vi
     if (v->membrane_per_stiffness == 0) {
         cs_arena scratch = {0};
         bounder b;
-        found = start_bounder(&scratch, surface, cloth, (cs_stiffness){1, 1}, (cs_reach){.stop = 0}, &b);
+        found =
+            start_bounder(&scratch, NULL, surface, cloth, (cs_stiffness){1, 1}, (cs_reach){.stop = 0}, &b);
         v->membrane_per_stiffness = found ? bound_membrane(&b) : 0;
         cs_arena_release(&scratch);
     }

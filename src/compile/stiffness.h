@@ -3,12 +3,14 @@
 #ifndef CS_COMPILE_STIFFNESS_H
 #define CS_COMPILE_STIFFNESS_H
 
+#include "base/pool.h"
 #include "state/clock.h"
 #include "state/surface.h"
 
 /* Where slivers would set the substep, first adds mass to their corners, at most 1% of the cloth's. Nothing
- * is added to get below `slow_enough` (1/s^2). */
-bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, cs_vibration *out);
+ * is added to get below `slow_enough` (1/s^2). The pool may be NULL. */
+bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, cs_pool *pool,
+                        cs_vibration *out);
 
 /* N m: what `bending_per_rigidity` is to be multiplied by. */
 double cs_rigidity_in_bound(const cs_cloth *cloth);

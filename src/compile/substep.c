@@ -40,7 +40,7 @@ static double stick_load(const cs_surface *surface, const cs_cloth *cloth) {
     return cs_max(3 * cs_max(column, share), rope) / cloth->spacing;
 }
 
-void cs_bound_cloth(cs_surface *surface, cs_clock *clock, int index) {
+void cs_bound_cloth(cs_surface *surface, cs_clock *clock, cs_pool *pool, int index) {
     const cs_cloth *cloth = &surface->model->cloths[index];
     cs_surface_deal_mass(surface, cloth);
     if (cloth->def->sticks) {
@@ -48,7 +48,7 @@ void cs_bound_cloth(cs_surface *surface, cs_clock *clock, int index) {
     } else {
         const double omega = cs_phase_at_load(CS_SAFE_LOAD, cs_greatest_damping(cloth)) / CS_TICK_SECONDS;
         surface->arena->failed |=
-            !cs_bound_vibration(surface, cloth, omega * omega, &clock->limits[index].vibration);
+            !cs_bound_vibration(surface, cloth, omega * omega, pool, &clock->limits[index].vibration);
         clock->limits[index].bounded =
             (cs_bounded){cs_materials_hash(cloth), cs_reach_hash(cloth, (cs_reach){.stop = 0}, 0)};
     }
@@ -61,7 +61,7 @@ void cs_make_divisible(cs_surface *surface, cs_solver *solver, cs_clock *clock, 
         return;
     }
     surface->is_divisible[index] = true;
-    cs_bound_cloth(surface, clock, index);
+    cs_bound_cloth(surface, clock, NULL, index);
     for (int n = cloth->vertices.first; solver->nodes.offset && n < cloth->vertices.end; n++) {
         if (cs_is_node(surface, n)) {
             cs_elements_update_node(surface, solver, n);

@@ -2,13 +2,14 @@
 #ifndef CS_COMPILE_SUBSTEP_H
 #define CS_COMPILE_SUBSTEP_H
 
+#include "base/pool.h"
 #include "compile/stability.h"
 #include "state/clock.h"
 #include "state/surface.h"
 #include "state/timeline.h"
 
-/* Finds a cloth's masses, and what limits its substep. */
-void cs_bound_cloth(cs_surface *surface, cs_clock *clock, int cloth);
+/* Finds a cloth's masses, and what limits its substep. The pool may be NULL. */
+void cs_bound_cloth(cs_surface *surface, cs_clock *clock, cs_pool *pool, int cloth);
 
 /* Readies a cloth, which has not parted yet, to part. It may then need more substeps. */
 void cs_make_divisible(cs_surface *surface, cs_solver *solver, cs_clock *clock, int cloth);
