@@ -25,6 +25,7 @@ typedef struct {
 struct cs_batcher {
     cs_arena *scratch;
     cs_solver *solver;
+    pthread_mutex_t *arena_lock;
     cs_element_kind kind;
     int corners;
     const int *slots;
@@ -36,12 +37,14 @@ struct cs_batcher {
     bool on_border;
 };
 
-cs_batcher *cs_batcher_create(cs_arena *scratch, cs_solver *solver, cs_element_kind kind, const int *slots) {
+cs_batcher *cs_batcher_create(cs_arena *scratch, cs_solver *solver, pthread_mutex_t *arena_lock,
+                              cs_element_kind kind, const int *slots) {
     const int stick_slots = kind == CS_STICK ? solver->block_count * CS_BATCH : 0;
     cs_batcher *b = cs_new(scratch, cs_batcher, 1);
     if (b) {
         *b = (cs_batcher){scratch,
                           solver,
+                          arena_lock,
                           kind,
                           cs_corner_count(kind),
                           slots,
@@ -351,13 +354,16 @@ static bool write_group(const cs_batcher *b, int patch, int stage) {
     cs_solver *solver = b->solver;
     cs_group *group = &solver->patches[patch].groups[b->kind][stage];
     const ptrdiff_t corners = b->corners;
+    pthread_mutex_lock(b->arena_lock);
     *group = (cs_group){b->draft_count,
                         {0},
                         cs_new(solver->arena, int, b->draft_count *corners),
                         cs_arena_allocate(solver->arena, b->draft_count * corners, sizeof *group->slots),
                         cs_arena_allocate(solver->arena, b->draft_count, cs_batch_size(b->kind)),
                         cs_is_link(b->kind) ? cs_new(solver->arena, uint8_t, b->draft_count) : NULL};
-    if (solver->arena->failed) {
+    const bool failed = solver->arena->failed;
+    pthread_mutex_unlock(b->arena_lock);
+    if (failed) {
         return false;
     }
     if (b->kind == CS_STICK) {

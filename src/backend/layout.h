@@ -5,6 +5,7 @@
 
 #include "backend/solver.h"
 #include "base/archive.h"
+#include "base/pool.h"
 
 /* How a patch's nodes take their slots. */
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 } cs_element_set;
 
 /* Sorts the elements into groups and batches, whose values start as zeros. */
-bool cs_layout_add_elements(cs_solver *solver, const cs_element_set sets[CS_ELEMENT_KINDS]);
+bool cs_layout_add_elements(cs_solver *solver, const cs_element_set sets[CS_ELEMENT_KINDS], cs_pool *pool);
 
 /* The batch that holds an element, and its lane there; NULL for one that was left out. */
 void *cs_element_batch(const cs_solver *solver, cs_element_kind kind, int element, int *lane_index);

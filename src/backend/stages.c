@@ -79,35 +79,66 @@ static void choose_seam_groups(const sorter *sort, cs_element_kind kind) {
     }
 }
 
-static bool fill_groups(cs_arena *scratch, const sorter *sort, cs_element_kind kind) {
+typedef struct {
+    cs_arena scratch;
+    cs_batcher *batcher; /* NULL until it is needed */
+} filler;
+
+/* The groups of one kind, which threads take one at a time. */
+typedef struct {
+    const sorter *sort;
+    cs_element_kind kind;
+    cs_buckets members;
+    filler *fillers; /* by worker */
+    pthread_mutex_t arena_lock;
+} shared_groups;
+
+static void fill_group(void *context, int group, int worker) {
+    shared_groups *s = context;
+    filler *own = &s->fillers[worker];
+    const int first = s->members.start[group], count = s->members.start[group + 1] - first;
+    if (count == 0 || own->scratch.failed) {
+        return;
+    }
+    if (!own->batcher) {
+        own->batcher = cs_batcher_create(&own->scratch, s->sort->solver, &s->arena_lock, s->kind,
+                                         s->sort->sets[s->kind].slots);
+    }
+    if (!own->batcher || !cs_batcher_fill(own->batcher, group / CS_STAGES, group % CS_STAGES,
+                                          s->members.items + first, count)) {
+        own->scratch.failed = true;
+    }
+}
+
+static bool fill_groups(cs_arena *scratch, const sorter *sort, cs_element_kind kind, cs_pool *pool) {
     cs_solver *solver = sort->solver;
     const cs_element_set set = sort->sets[kind];
     const int groups = solver->patch_count * CS_STAGES;
-    cs_buckets members;
-    cs_batcher *batcher = cs_batcher_create(scratch, solver, kind, set.slots);
+    shared_groups shared = {sort, kind, .fillers = cs_new(scratch, filler, cs_pool_size(pool)),
+                            .arena_lock = PTHREAD_MUTEX_INITIALIZER};
     solver->places[kind] = cs_new(solver->arena, cs_element_place, set.count);
-    if (!batcher || !solver->places[kind] ||
-        !cs_buckets_fill(scratch, sort->group_of[kind], set.count, groups, &members)) {
+    if (!shared.fillers || !solver->places[kind] ||
+        !cs_buckets_fill(scratch, sort->group_of[kind], set.count, groups, &shared.members)) {
         return false;
     }
     for (int e = 0; e < set.count; e++) {
         solver->places[kind][e].patch = -1;
     }
     for (int group = 0; group < groups; group++) {
-        const int count = members.start[group + 1] - members.start[group];
-        const int patch = group / CS_STAGES, stage = group % CS_STAGES;
-        if (count == 0) {
-            continue;
-        }
-        solver->stage_has[stage][kind] = true;
-        if (!cs_batcher_fill(batcher, patch, stage, members.items + members.start[group], count)) {
-            return false;
-        }
+        solver->stage_has[group % CS_STAGES][kind] |=
+            shared.members.start[group + 1] > shared.members.start[group];
     }
-    return true;
+    cs_pool_share(pool, set.count > 0 ? groups : 0, fill_group, &shared);
+    bool filled = true;
+    for (int i = 0; i < cs_pool_size(pool); i++) {
+        filled = filled && !shared.fillers[i].scratch.failed;
+        cs_arena_release(&shared.fillers[i].scratch);
+    }
+    pthread_mutex_destroy(&shared.arena_lock);
+    return filled;
 }
 
-static bool add_elements(cs_arena *scratch, cs_solver *solver, const cs_element_set *sets) {
+static bool add_elements(cs_arena *scratch, cs_solver *solver, const cs_element_set *sets, cs_pool *pool) {
     const int slots = solver->block_count * CS_BATCH;
     sorter sort = {solver, sets, {NULL}, cs_new(scratch, int, slots), cs_new(scratch, int, slots)};
     for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
@@ -124,16 +155,16 @@ static bool add_elements(cs_arena *scratch, cs_solver *solver, const cs_element_
     cs_sets_reset(sort.junction, slots);
     choose_seam_groups(&sort, CS_BENDING);
     for (cs_element_kind kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
-        if (!fill_groups(scratch, &sort, kind)) {
+        if (!fill_groups(scratch, &sort, kind, pool)) {
             return false;
         }
     }
     return true;
 }
 
-bool cs_layout_add_elements(cs_solver *solver, const cs_element_set sets[CS_ELEMENT_KINDS]) {
+bool cs_layout_add_elements(cs_solver *solver, const cs_element_set sets[CS_ELEMENT_KINDS], cs_pool *pool) {
     cs_arena scratch = {0};
-    const bool added = add_elements(&scratch, solver, sets);
+    const bool added = add_elements(&scratch, solver, sets, pool);
     cs_arena_release(&scratch);
     return added;
 }

@@ -119,7 +119,7 @@ static bool lay_out(cs_arena *scratch, const cs_surface *surface, cs_solver *sol
             surface, i,
             &sets[CS_BENDING].slots[(ptrdiff_t)cs_seam_hinge_element(surface, i) * CS_MAX_CORNERS]);
     }
-    return cs_layout_add_elements(solver, sets);
+    return cs_layout_add_elements(solver, sets, pool);
 }
 
 static void fill_triangles(void *context, int chunk, int worker) {
