@@ -226,6 +226,10 @@ CS_KERNEL void scatter_add(cs_record *array, const int *slots, records added) {
 
 #define any_lane(mask) (lane_mask_bits(mask) != 0)
 
+CS_KERNEL lane sum_of_sizes(lane3 v) {
+    return lane_abs(v.x) + lane_abs(v.y) + lane_abs(v.z);
+}
+
 CS_KERNEL records records_add(records a, records b) {
     FOR_EACH_REGISTER(r) {
         a.r[r] += b.r[r];

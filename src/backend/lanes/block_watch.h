@@ -68,11 +68,9 @@ CS_KERNEL void forget_room(cs_task task, int slot) {
     watch_of(task, slot)->room = CS_FARTHEST;
 }
 
-/* Once some of its nodes have been probed. Half of the gap, less a millimetre, is far more than rounding can
- * take.
- */
+/* Once some of its nodes have been probed. What is kept back is more than rounding can take. */
 CS_KERNEL void narrow_room(cs_task task, int slot, lane gap, lane3 step, lane inverse_mass) {
-    const lane lack = lane_abs(step.x) + lane_abs(step.y) + lane_abs(step.z) + 1e-3f - 0.5f * gap;
+    const lane lack = sum_of_sizes(step) + 1e-5f - 0.95f * gap;
     const float room = -greatest_lane(lane_select(lane_positive(inverse_mass), lack, lane_of(-CS_FARTHEST)));
     cs_block_watch *watch = watch_of(task, slot);
     watch->room = room < watch->room ? room : watch->room;

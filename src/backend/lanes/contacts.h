@@ -4,10 +4,6 @@
 
 #include "backend/lanes/access.h"
 
-CS_KERNEL lane sum_of_sizes(lane3 v) {
-    return lane_abs(v.x) + lane_abs(v.y) + lane_abs(v.z);
-}
-
 /* N, on each contact's node k. */
 CS_KERNEL lane3 warm_start_force(float over_h, CS_GLOBAL const cs_contact_batch *batch, int at, int k,
                                  lane3 warm_start) {

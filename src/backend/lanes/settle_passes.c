@@ -9,7 +9,7 @@ typedef struct {
     lane inverse_mass;
     bool is_changed; /* from what is stored */
     lane overlapped; /* how many solids it is within the clearance of */
-    lane gap;        /* m, to the nearest as the substep starts */
+    lane gap;        /* m, to the nearest as the substep starts, less the rounding in that */
 } moving_nodes;
 
 CS_KERNEL void pull_tethers(cs_task task, bool pins_move) {
@@ -113,7 +113,7 @@ CS_KERNEL moving_nodes collide(cs_task task, bool is_balls, CS_GLOBAL const cs_o
     } else if (task.body->has_regions) {
         probe.distance += thinning_of(task.body, nodes, slot, at);
     }
-    n.gap = lane_min(n.gap, probe.distance - task.body->contact.clearance);
+    n.gap = lane_min(n.gap, probe.distance - task.body->contact.clearance - 4e-6f * sum_of_sizes(start));
     const lane3 slip = slip_over_obstacle(obstacle, start, n.step);
     contact_depth depth = contact_depths(probe, slip, task.body->contact);
     const lane_mask touches = lane_positive(lane_min(depth.stopped + depth.lifted, n.inverse_mass));
