@@ -373,6 +373,7 @@ static void post_forces(cs_task task) {
     post_group(task, CS_MEMBRANE, inbox.fast);
     post_group(task, CS_VARIED_MEMBRANE, inbox.fast);
     post_group(task, CS_SPRING, inbox.fast);
+    post_group(task, CS_QUICK_BENDING, inbox.fast);
     if (cs_slow_forces_due(&task.solver->tick, task.body, task.substep)) {
         if (task.stage == 0) {
             cs_add_tile_bending_scalar(task);

@@ -103,7 +103,7 @@ typedef struct {
 /* ---- Elements ---- */
 
 /* A varied membrane has a material of its own, which need not be linear. A face meets the air and is watched
- * for tearing; a wall holds pressure. */
+ * for tearing; a wall holds pressure. Quick bending is too stiff to be held, and is taken in every substep. */
 typedef enum {
     CS_MEMBRANE,
     CS_VARIED_MEMBRANE,
@@ -112,6 +112,7 @@ typedef enum {
     CS_FACE,
     CS_WALL,
     CS_BENDING,
+    CS_QUICK_BENDING,
     CS_ELEMENT_KINDS
 } cs_element_kind;
 
@@ -121,6 +122,10 @@ static inline bool cs_is_link(cs_element_kind kind) {
 
 static inline bool cs_is_membrane(cs_element_kind kind) {
     return kind == CS_MEMBRANE || kind == CS_VARIED_MEMBRANE;
+}
+
+static inline bool cs_is_bending(cs_element_kind kind) {
+    return kind == CS_BENDING || kind == CS_QUICK_BENDING;
 }
 
 /* One value for each element of a batch. An empty lane is all zeros, and so exerts no force. */
@@ -169,7 +174,7 @@ typedef struct {
 } cs_bending_batch;
 
 static inline int cs_corner_count(cs_element_kind kind) {
-    return kind == CS_BENDING ? 6 : cs_is_link(kind) ? 2 : 3;
+    return cs_is_bending(kind) ? 6 : cs_is_link(kind) ? 2 : 3;
 }
 
 /* A corner of a batch is a run if its lanes cite 16 consecutive slots, which load without a gather. Lane l of
@@ -187,12 +192,12 @@ enum { CS_CONTINUES = -2 };
 /* The corner of the batch before that has the same nodes, or -1. A bending element has a wing before it in
  * the strip, and one after it. */
 static inline int cs_earlier_corner(cs_element_kind kind, int corner) {
-    return corner < (kind == CS_BENDING ? 3 : 2) ? corner + 1 : corner == 5 ? 0 : -1;
+    return corner < (cs_is_bending(kind) ? 3 : 2) ? corner + 1 : corner == 5 ? 0 : -1;
 }
 
 /* Whether a continuing batch takes over this corner of the one before. */
 static inline bool cs_is_handed_on(cs_element_kind kind, int corner) {
-    return kind == CS_BENDING ? corner < 4 : corner > 0;
+    return cs_is_bending(kind) ? corner < 4 : corner > 0;
 }
 
 static inline bool cs_is_run_of_links(CS_GLOBAL const int *runs) {
@@ -279,7 +284,7 @@ typedef struct {
     int slow_interval;     /* substeps */
     cs_membrane_constants membrane;
     cs_varied_constants varied;
-    cs_bending_constants bending;
+    cs_bending_constants bending, quick_bending;
     cs_inner_constants inner;
     cs_stick_constants sticks;
     cs_spring_constants springs;

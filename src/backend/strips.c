@@ -167,7 +167,7 @@ bool cs_find_strips(cs_arena *scratch, cs_element_kind kind, const int *slots, i
                   .marks = cs_new(scratch, int, given),
                   .walked = cs_new(scratch, posed, given),
                   .strips = cs_new(scratch, strip, given)};
-    int *wings = kind == CS_BENDING ? cs_new(scratch, int, 3 * given) : NULL;
+    int *wings = cs_is_bending(kind) ? cs_new(scratch, int, 3 * given) : NULL;
     for (int corner = 0; !scratch->failed && corner < 3 * given; corner++) {
         const int *own = &slots[(ptrdiff_t)elements[corner / 3] * corners + corner % 3];
         s.nodes[corner] = own[0];

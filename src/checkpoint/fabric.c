@@ -1,6 +1,7 @@
 #include "checkpoint/fabric.h"
 
 #include "backend/layout.h"
+#include "elements/materials.h"
 
 static bool can_crease(const cs_surface *surface, int corner) {
     return cs_cloth_at(surface, surface->corner_vertices[corner])->creases;
@@ -13,9 +14,9 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
     for (int c = 0; angles && c < count; c++) {
         int l = 0;
         const cs_bending_batch *batch =
-            can_crease(surface, c) ? cs_element_values(solver, CS_BENDING, c / 3, &l) : NULL;
+            can_crease(surface, c) ? cs_element_values(solver, cs_bending_kind(surface, c / 3), c / 3, &l) : NULL;
         if (batch) {
-            const cs_element_place place = solver->places[CS_BENDING][c / 3];
+            const cs_element_place place = solver->places[cs_bending_kind(surface, c / 3)][c / 3];
             angles[c] = cs_placed_angle(place, batch->creased[cs_placed_corner(place, c % 3)][l]);
         }
     }
@@ -24,9 +25,9 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
     for (int c = 0; is_read && c < count; c++) {
         int l = 0;
         cs_bending_batch *batch =
-            can_crease(surface, c) ? cs_element_batch(solver, CS_BENDING, c / 3, &l) : NULL;
+            can_crease(surface, c) ? cs_element_batch(solver, cs_bending_kind(surface, c / 3), c / 3, &l) : NULL;
         if (batch && cs_store_expect(store, "corner.crease", fabsf(angles[c]) <= 2 * CS_PI)) {
-            const cs_element_place place = solver->places[CS_BENDING][c / 3];
+            const cs_element_place place = solver->places[cs_bending_kind(surface, c / 3)][c / 3];
             batch->creased[cs_placed_corner(place, c % 3)][l] = cs_placed_angle(place, angles[c]);
         }
     }

@@ -138,6 +138,7 @@ static cs_status measure(cs_arena *scratch, cs_model *model, cs_surface *surface
     surface->mass = cs_new(arena, double, surface->vertex_count);
     surface->condition = cs_new(arena, cs_condition, surface->vertex_count);
     surface->corner_mass = cs_new(arena, float, 3 * surface->triangle_count);
+    surface->bends_quickly = cs_new(arena, bool, surface->triangle_count);
     surface->is_cracked = cs_new(arena, bool, 3 * surface->triangle_count);
     surface->is_gone = cs_new(arena, bool, surface->triangle_count);
     surface->is_opened = cs_new(arena, bool, surface->triangle_count);

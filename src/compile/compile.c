@@ -92,6 +92,7 @@ static bool prepare_cloth(cs_model *model, cs_state *state, cs_pool *pool, int i
     } else {
         cs_bound_cloth(surface, &state->clock, pool, index);
     }
+    cloth->has_quick_bending = cs_bends_quickly(surface, cloth);
     return !surface->arena->failed;
 }
 

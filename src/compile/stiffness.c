@@ -6,6 +6,7 @@
  */
 #include "compile/stiffness.h"
 
+#include "compile/holding.h"
 #include "elements/materials.h"
 #include "elements/seam_bending.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     cs_stiffness stiffness; /* of cloth that is not varied */
     cs_reach reach;         /* of cloth that is */
     double rigidity;        /* the cloth's greatest */
+    bool leaves_out_quick;
     triangle_stiffness *triangles;
     bending_terms *round;
     int count; /* of bearers, by which the rest go */
@@ -296,7 +298,7 @@ static void sum_bending_rows(const bounder *b) {
         const int end = cs_min_int(first + ROUND, triangles.end);
         share_range((shared_range){b, {first, end}, find_bending_of});
         for (int t = first; t < end; t++) {
-            if (cs_takes_part(b->surface, t)) {
+            if (cs_takes_part(b->surface, t) && !(b->leaves_out_quick && b->surface->bends_quickly[t])) {
                 add_bending_terms(b->bending_rows, &b->round[t - first]);
             }
         }
@@ -304,27 +306,55 @@ static void sum_bending_rows(const bounder *b) {
     add_seam_rows(b);
 }
 
-/* Weights tighten bending's bound too, by a fifth on an irregular mesh, so that it can be held for longer.
- * That is worth a second pass only if it is held for less than a tick, and could be held for more than a
- * substep. Across a seam the other cloth's weights are unknown. */
-static cs_vibration with_tighter_bending(const bounder *b, cs_vibration bounds) {
+/* The rows become each bearer's own bound. */
+static void divide_by_masses(const bounder *b) {
+    for (int n = 0; n < b->count; n++) {
+        b->bending_rows[n] = b->bending_rows[n] > 0 ? b->rigidity * b->bending_rows[n] / b->mass[n] : 0;
+    }
+}
+
+/* A grid is even, and keeps its bending in its tiles. */
+static void choose_quick_bending(const bounder *b, cs_vibration bounds) {
+    const cs_cloth *cloth = b->cloth;
+    const cs_frequencies omega = {sqrt(bounds.membrane), sqrt(b->rigidity * bounds.bending_per_rigidity)};
+    const double limit = cloth->columns == 0 && omega.bending > 0
+                             ? cs_quick_bending_limit(b->surface->model, cloth, b->bending_rows, b->count, omega)
+                             : INFINITY;
+    for (int c = 3 * cloth->triangles.first; limit < INFINITY && c < 3 * cloth->triangles.end; c++) {
+        b->surface->bends_quickly[c / 3] |=
+            cs_takes_part(b->surface, c / 3) &&
+            cs_max(b->bending_rows[bearer_of(b, c)], b->bending_rows[bearer_of(b, cs_fabric_wing(b->surface, c))]) > limit;
+    }
+}
+
+/* A second pass bounds the bending that is held. It has weights, which tighten that by a fifth on an irregular
+ * mesh, unless a seam leads to another cloth's. With no quick bending, the pass is worth making only if bending is held for
+ * less than a tick, and could be held for more than a substep. */
+static cs_vibration with_held_bending(bounder *b, cs_vibration bounds) {
     const double squared = b->rigidity * bounds.bending_per_rigidity;
-    if (squared * CS_TICK_SECONDS * CS_TICK_SECONDS < 1 || 6 * squared > bounds.membrane ||
-        b->cloth->has_seam_hinges) {
+    const bool is_sewn = b->cloth->has_seam_hinges;
+    b->leaves_out_quick = cs_bends_quickly(b->surface, b->cloth);
+    if (squared == 0 || (!b->leaves_out_quick &&
+                         (squared * CS_TICK_SECONDS * CS_TICK_SECONDS < 1 || 6 * squared > bounds.membrane || is_sewn))) {
         return bounds;
     }
     for (int n = 0; n < b->count; n++) {
-        b->weights[n] = b->bending_rows[n] > 0 ? b->bending_rows[n] / b->mass[n] : 0;
+        b->weights[n] = is_sewn ? 1 : b->bending_rows[n];
         b->bending_rows[n] = 0;
     }
     sum_bending_rows(b);
-    double tighter = 0;
+    double held = 0;
     for (int n = 0; n < b->count; n++) {
         if (b->bending_rows[n] > 0) {
-            tighter = cs_max(tighter, b->bending_rows[n] / (b->mass[n] * b->weights[n]));
+            held = cs_max(held, b->bending_rows[n] / (b->mass[n] * b->weights[n]));
         }
     }
-    bounds.bending_per_rigidity = cs_min(bounds.bending_per_rigidity, tighter);
+    held = cs_min(held, bounds.bending_per_rigidity);
+    if (b->leaves_out_quick) {
+        bounds.quick_share = 1 - held / bounds.bending_per_rigidity;
+    } else {
+        bounds.bending_per_rigidity = held;
+    }
     return bounds;
 }
 
@@ -387,14 +417,18 @@ static bool start_bounder(cs_arena *scratch, cs_pool *pool, const cs_surface *su
     return true;
 }
 
-bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, cs_pool *pool,
-                        cs_vibration *out) {
+bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, bool is_first, cs_pool *pool, cs_vibration *out) {
     cs_arena scratch = {0};
     bounder b;
     const bool started = start_bounder(&scratch, pool, surface, cloth, own_stiffness(surface, cloth),
                                        (cs_reach){.stop = 0}, &b);
     if (started) {
-        *out = with_tighter_bending(&b, bound_with_added_mass(&b, slow_enough));
+        const cs_vibration bounds = bound_with_added_mass(&b, slow_enough);
+        divide_by_masses(&b);
+        if (is_first) {
+            choose_quick_bending(&b, bounds);
+        }
+        *out = with_held_bending(&b, bounds);
     }
     cs_arena_release(&scratch);
     return started;
@@ -409,7 +443,9 @@ bool cs_rebound_varied(const cs_surface *surface, const cs_cloth *cloth, cs_reac
     if (started && with_bending) {
         reset_weights(&b);
         sum_bending_rows(&b);
-        *vibration = with_tighter_bending(&b, bound_both(&b));
+        const cs_vibration bounds = bound_both(&b);
+        divide_by_masses(&b);
+        *vibration = with_held_bending(&b, bounds);
     } else if (started) {
         vibration->membrane = bound_membrane(&b);
     }

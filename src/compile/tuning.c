@@ -1,15 +1,12 @@
 #include "compile/tuning.h"
 
 #include "base/elementary.h"
+#include "compile/holding.h"
 #include "compile/inner_steps.h"
 #include "compile/substep.h"
 #include "elements/filling.h"
 #include "elements/live_numbers.h"
 #include "elements/materials.h"
-#include "state/winds.h"
-
-/* Lower than CS_SAFE_LOAD, since a crushed triangle bends up to four times as stiffly. */
-static const double SAFE_SLOW_LOAD = 0.4;
 
 /* 1/s^2: cloth that is squeezed thinner presses back with this acceleration for each metre. For a cotton that
  * is about 200 Pa at a tenth of its thickness. */
@@ -20,34 +17,6 @@ static bool is_first_warning(cs_clock *clock, int cloth) {
     const bool is_first = !clock->limits[cloth].has_warned;
     clock->limits[cloth].has_warned = true;
     return is_first;
-}
-
-/* Slow forces are held as long as bending and pressure stay stable, the wind crosses at most half an
- * edge, and drag takes only a part of the cloth's speed: in water that is a very short time. A volume is held
- * along directions that must be fresh.
- *
- * Taut cloth vibrates across itself at omega sqrt(strain). Bending that is held for over half of that period
- * feeds the vibration. A garment may be cut to a strain of a quarter, and elastic or a knit may be pulled as
- * far, so there it is held for less. */
-static int slow_interval(const cs_model *model, const cs_clock *clock, const cs_cloth *cloth,
-                         cs_frequencies omega) {
-    const cs_cloth_def *def = cloth->def;
-    const cs_material_range range = cs_material_range_of(cloth);
-    const double wind_speed = model->def->air.density > 0 ? cs_winds_top_speed(model->def) : 0;
-    double rate = cs_max(1 / CS_TICK_SECONDS, 2 * wind_speed / cloth->spacing);
-    rate =
-        cs_max(rate, model->def->air.density * range.most.drag * cs_max(wind_speed, 3) / range.least.density);
-    const bool is_taut = cs_rests_as_uvs(def) || cloth->is_nonlinear ||
-                         cs_min(range.least.shrink[0], range.least.shrink[1]) < 1;
-    rate = cs_max(rate, is_taut ? omega.membrane * sqrt(0.25) / CS_PI : 0);
-    rate = cs_max(rate, omega.bending / cs_phase_at_load(SAFE_SLOW_LOAD, range.most.damping));
-    if (def->pressure) {
-        rate = cs_max(rate,
-                      def->pressure->kind == CS_PRESSURE_VOLUME
-                          ? 1 / (4 * clock->h)
-                          : 3 * sqrt(fabs(def->pressure->pascals) / (range.least.density * cloth->spacing)));
-    }
-    return (int)cs_clamp(floor(1 / (rate * clock->h) + 1e-9), 1, CS_LONGEST_TICK);
 }
 
 /* The frequencies that this substep can carry. Each law may use half of the load, and what the other leaves.
@@ -62,6 +31,11 @@ static cs_frequencies stable_frequencies(cs_frequencies wanted, double zeta, dou
     const double membrane_share = CS_SAFE_LOAD - cs_min(bending, bending_share);
     return (cs_frequencies){cs_min(wanted.membrane, cs_phase_at_load(membrane_share, zeta) / h),
                             cs_min(wanted.bending, cs_phase_at_load(bending_share, zeta) / h)};
+}
+
+/* With the bending that is held in the place of all of it. */
+static cs_frequencies held_frequencies(const cs_clock *clock, int cloth, cs_frequencies omega) {
+    return (cs_frequencies){omega.membrane, omega.bending * sqrt(1 - clock->limits[cloth].vibration.quick_share)};
 }
 
 /* Kelvin-Voigt damping of time constant tau has the ratio zeta = omega tau / 2. */
@@ -111,19 +85,22 @@ static void tune_fabric(const cs_surface *surface, cs_clock *clock, cs_warnings 
     const double own_damping = is_inner ? 0 : own.damping, most_damping = is_inner ? 0 : most.damping;
     const double stretch = stiffness_kept(stable.membrane, wanted.membrane),
                  bend = stiffness_kept(stable.bending, wanted.bending);
+    const cs_frequencies held = held_frequencies(clock, index, stable);
     c->has[CS_MEMBRANE] = true;
     c->has[CS_VARIED_MEMBRANE] = cloth->is_varied;
     c->has[CS_BENDING] = cs_greater_bend(&most) > 0;
+    c->has[CS_QUICK_BENDING] = c->has[CS_BENDING] && cloth->has_quick_bending;
     c->is_nonlinear = cloth->is_nonlinear;
-    c->slow_interval = is_inner ? 1 : slow_interval(surface->model, clock, cloth, stable);
+    c->slow_interval = is_inner ? 1 : cs_slow_interval(surface->model, cloth, held, h);
     c->membrane = cs_membrane_constants_of(surface->model, cloth, &own, stretch);
     c->membrane.viscosity = viscosity(own_damping, stable.membrane, h);
     c->varied.kept = (float)stretch;
     c->varied.viscosity = viscosity(most_damping, stable.membrane, h);
     c->varied.stop = (float)clock->limits[index].strains.reach.stop;
-    c->bending =
+    c->bending = c->quick_bending =
         (cs_bending_constants){.rigidity = (float)(bend * cs_greater_bend(&most)), .creases = cloth->creases};
-    set_bending_viscosity(cloth, viscosity(most_damping, stable.bending, c->slow_interval * h), &c->bending);
+    set_bending_viscosity(cloth, viscosity(most_damping, held.bending, c->slow_interval * h), &c->bending);
+    set_bending_viscosity(cloth, viscosity(most_damping, stable.bending, h), &c->quick_bending);
     if ((stretch < 1 || bend < 1) && is_first_warning(clock, index)) {
         cs_warn(warnings,
                 "%s: %d substeps are too few for its stiffness, which needs %.0f; to stay stable it has "
@@ -150,8 +127,8 @@ static sewn_bending find_sewn_bending(const cs_surface *surface, cs_clock *clock
         if (cloth->has_seam_hinges) {
             const double zeta = cs_greatest_damping(cloth);
             const cs_frequencies omega =
-                stable_frequencies(cs_cloth_frequencies(surface, clock, c), zeta, clock->h);
-            interval = cs_min_int(interval, slow_interval(model, clock, cloth, omega));
+                held_frequencies(clock, c, stable_frequencies(cs_cloth_frequencies(surface, clock, c), zeta, clock->h));
+            interval = cs_min_int(interval, cs_slow_interval(model, cloth, omega, clock->h));
             least = omega.bending > 0 ? cs_min(least, viscosity(zeta, omega.bending, clock->h)) : least;
         }
     }
@@ -167,7 +144,7 @@ static void tune_springs(const cs_surface *surface, cs_clock *clock, cs_warnings
                         springs->damping * clock->limits[index].vibration.membrane_per_stiffness * h / 2;
     const double kept = load <= CS_SAFE_LOAD * (1 + 1e-6) ? 1 : CS_SAFE_LOAD / load;
     c->has[CS_SPRING] = true;
-    c->slow_interval = slow_interval(surface->model, clock, cloth, (cs_frequencies){0});
+    c->slow_interval = cs_slow_interval(surface->model, cloth, (cs_frequencies){0}, h);
     c->springs =
         (cs_spring_constants){(float)(kept * springs->stiffness[0]), (float)(kept * springs->stiffness[1]),
                               (float)(kept * springs->damping / h)};
@@ -213,7 +190,7 @@ static void tune_sticks(const cs_surface *surface, cs_clock *clock, cs_warnings 
     const int passes = model->def->solver.iterations * (goes_both_ways ? 2 : 1);
     c->has[CS_STICK] = true;
     c->has_tethers = sticks->tethers;
-    c->slow_interval = slow_interval(model, clock, cloth, (cs_frequencies){0});
+    c->slow_interval = cs_slow_interval(model, cloth, (cs_frequencies){0}, h);
     c->sticks = (cs_stick_constants){share_per_pass(sticks->stiffness, h, passes),
                                      share_per_pass(sticks->bending, h, passes), goes_both_ways};
     if (clock->substeps < needed && is_first_warning(clock, index)) {

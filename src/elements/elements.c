@@ -6,7 +6,7 @@
 #include "elements/seam_bending.h"
 #include "elements/tiles.h"
 
-static const cs_element_kind TRIANGLE_KINDS[] = {CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_BENDING, CS_FACE,
+static const cs_element_kind TRIANGLE_KINDS[] = {CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_BENDING, CS_QUICK_BENDING, CS_FACE,
                                                  CS_WALL};
 
 static bool has_kind(const cs_cloth *cloth, cs_element_kind kind) {
@@ -14,6 +14,8 @@ static bool has_kind(const cs_cloth *cloth, cs_element_kind kind) {
     switch (kind) {
     case CS_VARIED_MEMBRANE:
         return cloth->is_varied;
+    case CS_QUICK_BENDING:
+        return cloth->has_quick_bending;
     case CS_STICK:
         return def->sticks != NULL;
     case CS_SPRING:
@@ -50,7 +52,7 @@ static void list_triangle(const cs_surface *surface, const cs_solver *solver, in
         const int corners = cs_corner_count(kind);
         const bool exists = cs_takes_part(surface, triangle) && has_kind(cloth, kind) &&
                             (!cs_is_membrane(kind) || kind == cs_membrane_kind(surface, triangle)) &&
-                            (kind != CS_BENDING || has_hinge) &&
+                            (!cs_is_bending(kind) || (has_hinge && kind == cs_bending_kind(surface, triangle))) &&
                             !cs_tiled_weight(solver, surface, kind, triangle);
         for (int k = 0; k < corners && sets[kind].count > 0; k++) {
             sets[kind].slots[(ptrdiff_t)triangle * corners + k] = exists ? slots[k] : -1;

@@ -81,7 +81,8 @@ static void fill_bending(const triangle_at_hand *t, double unburnt) {
     const double strength =
         unburnt * cs_share_of_most(cs_greater_bend(&t->material), cs_greater_bend(t->most));
     int l;
-    cs_bending_batch *batch = cs_element_batch(t->solver, CS_BENDING, t->index, &l);
+    const cs_element_kind kind = cs_bending_kind(t->surface, t->index);
+    cs_bending_batch *batch = cs_element_batch(t->solver, kind, t->index, &l);
     if (!batch) {
         float *weight = cs_tiled_weight(t->solver, t->surface, CS_BENDING, t->index);
         if (weight) {
@@ -90,7 +91,7 @@ static void fill_bending(const triangle_at_hand *t, double unburnt) {
         return;
     }
     const cs_bending_rest rest = cs_bending_rest_of(t->surface, t->index, t->material.bend);
-    const cs_element_place place = t->solver->places[CS_BENDING][t->index];
+    const cs_element_place place = t->solver->places[kind][t->index];
     write_bending(batch, place, t, &rest, strength);
     for (int k = 0; k < 3; k++) {
         batch->rest_angle[cs_placed_corner(place, k)][l] =

@@ -2,6 +2,12 @@
 
 #include "elements/fabric.h"
 
+#include <string.h>
+
+bool cs_bends_quickly(const cs_surface *surface, const cs_cloth *cloth) {
+    return memchr(surface->bends_quickly + cloth->triangles.first, true, (size_t)(cloth->triangles.end - cloth->triangles.first)) != NULL;
+}
+
 bool cs_is_varied(const cs_surface *surface, int triangle) {
     const int *corners = &surface->corner_vertices[3 * triangle];
     const cs_cloth *cloth = cs_cloth_at(surface, corners[0]);

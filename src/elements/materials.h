@@ -11,6 +11,13 @@ static inline cs_element_kind cs_membrane_kind(const cs_surface *surface, int tr
     return cs_is_varied(surface, triangle) ? CS_VARIED_MEMBRANE : CS_MEMBRANE;
 }
 
+/* Whether any triangle of a cloth does. */
+bool cs_bends_quickly(const cs_surface *surface, const cs_cloth *cloth);
+
+static inline cs_element_kind cs_bending_kind(const cs_surface *surface, int triangle) {
+    return surface->bends_quickly[triangle] ? CS_QUICK_BENDING : CS_BENDING;
+}
+
 /* With a share of its stiffness, and no viscosity. */
 cs_membrane_constants cs_membrane_constants_of(const cs_model *model, const cs_cloth *cloth,
                                                const cs_local_material *m, double kept);

@@ -94,7 +94,7 @@ static void refill_triangle(const cs_fracture *fracture, int triangle) {
         cs_element_prime(fracture->solver,
                          cs_is_varied(fracture->surface, triangle) ? CS_VARIED_MEMBRANE : CS_MEMBRANE,
                          triangle);
-        cs_element_prime(fracture->solver, CS_BENDING, triangle);
+        cs_element_prime(fracture->solver, cs_bending_kind(fracture->surface, triangle), triangle);
     }
 }
 

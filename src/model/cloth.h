@@ -42,7 +42,7 @@ typedef struct {
     cs_box bounds;        /* at rest */
     double spacing;       /* m: the median of the triangles' shortest edges */
     double sliver_limit;  /* see cs_fabric_sliver_limit() */
-    bool has_bending_links, has_seam_hinges;
+    bool has_bending_links, has_seam_hinges, has_quick_bending;
     bool bulges; /* its rest shape is curved enough to have an outside: see cs_model.facing */
 
     /* See materials.h. Each vertex's covers are in the order of the regions. */

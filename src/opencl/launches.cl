@@ -156,6 +156,7 @@ __kernel void all_forces(ARGUMENTS) {
     TAKE_KIND(CS_FACE)
     TAKE_KIND(CS_WALL)
     TAKE_KIND(CS_BENDING)
+    TAKE_KIND(CS_QUICK_BENDING)
 }
 
 /* Given: the kind. */

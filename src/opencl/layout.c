@@ -5,7 +5,7 @@
 
 /* ---- Forces ---- */
 
-enum { KINDS_IN_A_SUM = 3 }; /* at most: a shorter list ends in CS_ELEMENT_KINDS */
+enum { KINDS_IN_A_SUM = 4 }; /* at most: a shorter list ends in CS_ELEMENT_KINDS */
 
 /* The rows of one kind's forces that make up what a corner of a batch adds to its nodes: those that were
  * handed on to it, and then its own. */
@@ -144,7 +144,7 @@ static bool place_floats(const cs_solver *solver, cs_device_layout *layout) {
 bool cs_lay_out_device(cs_arena *arena, const cs_solver *solver, cs_device_layout *layout,
                        cs_indices *indices) {
     static const cs_element_kind summed[CS_GATHERED_SUMS][KINDS_IN_A_SUM] = {
-        {CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_SPRING},
+        {CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_SPRING, CS_QUICK_BENDING},
         {CS_FACE, CS_BENDING, CS_ELEMENT_KINDS},
         {CS_WALL, CS_ELEMENT_KINDS}};
     const int slots = solver->block_count * CS_BATCH, room = layout->map.slot_room;

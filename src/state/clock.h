@@ -14,6 +14,7 @@ typedef struct {
     double membrane;
     double membrane_per_stiffness; /* with warp and weft alike; 0 until it is needed */
     double bending_per_rigidity;
+    double quick_share; /* of that, which is gone if the quick bending is left out */
 } cs_vibration;
 
 /* In rad/s. Springs count as a membrane. */

@@ -85,6 +85,7 @@ typedef struct {
     bool *is_gone;      /* by triangle */
     bool *is_opened;    /* by closed shell */
     bool *is_punctured; /* by chamber */
+    bool *bends_quickly; /* by triangle: see compile/holding.h. That never changes. */
     bool *is_divisible; /* by cloth: its masses, its substep and its links are ready for it to part */
 
     /* The rest shape and the UVs, which change where a node slides. */

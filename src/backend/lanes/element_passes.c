@@ -47,12 +47,13 @@ CS_KERNEL void add_group_forces(cs_task task, cs_element_kind kind, cs_record *s
 void ON_PATH(add_forces)(cs_task task) {
     ON_PATH(add_membrane_forces)(task);
     add_group_forces(task, CS_SPRING, task.solver->nodes.force);
+    ON_PATH(add_bending_forces)(task, CS_QUICK_BENDING, task.solver->nodes.force);
     if (cs_slow_forces_due(&task.solver->tick, task.body, task.substep)) {
         if (task.stage == 0) {
             ON_PATH(add_tile_bending)(task);
         }
         ON_PATH(add_air_forces)(task);
-        ON_PATH(add_bending_forces)(task);
+        ON_PATH(add_bending_forces)(task, CS_BENDING, task.solver->nodes.slow_force);
         add_group_forces(task, CS_WALL, task.solver->nodes.volume_gradient);
     }
 }

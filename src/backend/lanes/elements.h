@@ -167,6 +167,15 @@ CS_KERNEL CS_GLOBAL cs_bending_batch *bending_of(batch_part part) {
     return (CS_GLOBAL cs_bending_batch *)part.group->batches + part.batch;
 }
 
+CS_KERNEL cs_bending_constants bending_constants_of(cs_element_kind kind, CS_GLOBAL const cs_body_constants *body) {
+    return kind == CS_BENDING ? body->bending : body->quick_bending;
+}
+
+/* Inner steps take all their bending ahead, which damps it. */
+CS_KERNEL CS_GLOBAL const cs_record *bent_offsets(cs_element_kind kind, const cs_nodes *nodes, CS_GLOBAL const cs_body_constants *body) {
+    return kind == CS_BENDING || body->inner.count > 0 ? nodes->ahead : nodes->offset;
+}
+
 CS_KERNEL bending_shape load_bending_shape(batch_part part, cs_bending_constants c) {
     CS_GLOBAL const cs_bending_batch *b = bending_of(part);
     bending_shape shape;
@@ -300,10 +309,10 @@ CS_KERNEL corner_forces step_membrane(cs_element_kind kind, const cs_nodes *node
     return (corner_forces){{force.at[0], force.at[1], force.at[2]}};
 }
 
-CS_KERNEL corner_forces step_bending(const cs_nodes *nodes, batch_part part,
+CS_KERNEL corner_forces step_bending(cs_element_kind kind, const cs_nodes *nodes, batch_part part,
                                      CS_GLOBAL const cs_body_constants *body) {
-    const measured_stencil m = load_stencil(nodes->anchor, nodes->ahead, part);
-    const stencil_forces f = bending_forces(&m, step_hinge_loads(&m, part, body->bending));
+    const measured_stencil m = load_stencil(nodes->anchor, bent_offsets(kind, nodes, body), part);
+    const stencil_forces f = bending_forces(&m, step_hinge_loads(&m, part, bending_constants_of(kind, body)));
     return (corner_forces){{f.on[0], f.on[1], f.on[2], f.on[3], f.on[4], f.on[5]}};
 }
 
@@ -346,7 +355,8 @@ CS_KERNEL corner_forces step_element(cs_element_kind kind, const cs_nodes *nodes
     case CS_SPRING:
         return step_spring(nodes, part, body);
     case CS_BENDING:
-        return step_bending(nodes, part, body);
+    case CS_QUICK_BENDING:
+        return step_bending(kind, nodes, part, body);
     case CS_WALL:
         return step_wall(nodes, part);
     default:

@@ -19,8 +19,8 @@ void ON_PATH(apply_warm_start)(const cs_solver *solver);
 unsigned ON_PATH(find_loaded)(const cs_contact_batch *batch);
 cs_pass ON_PATH(find_depth), ON_PATH(unload_fixed);
 cs_pass ON_PATH(advance_tile), ON_PATH(add_tile_forces), ON_PATH(prime_tile);
-cs_pass ON_PATH(add_tile_bending), ON_PATH(add_membrane_forces), ON_PATH(add_air_forces),
-    ON_PATH(add_bending_forces);
+cs_pass ON_PATH(add_tile_bending), ON_PATH(add_membrane_forces), ON_PATH(add_air_forces);
+void ON_PATH(add_bending_forces)(cs_task task, cs_element_kind kind, cs_record *sums);
 double ON_PATH(tile_energy)(cs_task task), ON_PATH(tile_bending_energy)(cs_task task);
 cs_pass ON_PATH(mark_offsets), ON_PATH(bank_moves), ON_PATH(follow_stick_plan);
 cs_pair_pass ON_PATH(screen), ON_PATH(linearise), ON_PATH(ccd);

@@ -7,17 +7,18 @@ typedef struct {
     hinge_values loads;
 } bending_work;
 
-void ON_PATH(add_bending_forces)(cs_task task) {
-    const cs_group group = task.patch->groups[CS_BENDING][task.stage];
-    const cs_nodes nodes = task.solver->nodes;
-    const cs_bending_constants constants = task.body->bending;
+/* Both kinds have the same corners and batches. */
+void ON_PATH(add_bending_forces)(cs_task task, cs_element_kind kind, cs_record *sums) {
+    const cs_group group = task.patch->groups[kind][task.stage];
+    const cs_record *anchor = task.solver->nodes.anchor, *offset = bent_offsets(kind, &task.solver->nodes, task.body);
+    const cs_bending_constants constants = bending_constants_of(kind, task.body);
     corner_ring anchors, offsets, forces;
-    for (int first = 0; task.body->has[CS_BENDING] && first < group.batch_count; first += TOGETHER) {
+    for (int first = 0; task.body->has[kind] && first < group.batch_count; first += TOGETHER) {
         const int end = cs_min_int(first + TOGETHER, group.batch_count);
         bending_work work[TOGETHER * PARTS], *own = work;
         for (int batch = first; batch < end; batch++) {
-            gather_corners(&anchors, nodes.anchor, &group, CS_BENDING, batch);
-            gather_corners(&offsets, nodes.ahead, &group, CS_BENDING, batch);
+            gather_corners(&anchors, anchor, &group, CS_BENDING, batch);
+            gather_corners(&offsets, offset, &group, CS_BENDING, batch);
             IN_TURN FOR_EACH_PART(at) {
                 bending_stencil stencil;
                 relative_corners_in(&anchors, &offsets, (batch_part){&group, batch, at}, 6, stencil.at);
@@ -40,7 +41,7 @@ void ON_PATH(add_bending_forces)(cs_task task) {
                 keep_forces(&forces, CS_BENDING, (batch_part){&group, batch, at}, continues, f.on);
                 own++;
             }
-            scatter_forces(&forces, nodes.slow_force, &group, CS_BENDING, batch);
+            scatter_forces(&forces, sums, &group, CS_BENDING, batch);
         }
     }
 }
