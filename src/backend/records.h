@@ -103,7 +103,8 @@ typedef struct {
 /* ---- Elements ---- */
 
 /* A varied membrane has a material of its own, which need not be linear. A face meets the air and is watched
- * for tearing; a wall holds pressure. Quick bending is too stiff to be held, and is taken in every substep. */
+ * for tearing; a wall holds pressure. Quick bending is too stiff to be held, and is taken in every substep.
+ */
 typedef enum {
     CS_MEMBRANE,
     CS_VARIED_MEMBRANE,

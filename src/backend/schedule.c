@@ -1,7 +1,8 @@
 #include "backend/schedule.h"
 
 static unsigned forces_due(const cs_solver *solver, int substep) {
-    const unsigned fast = 1U << CS_MEMBRANE | 1U << CS_VARIED_MEMBRANE | 1U << CS_SPRING | 1U << CS_QUICK_BENDING,
+    const unsigned fast = 1U << CS_MEMBRANE | 1U << CS_VARIED_MEMBRANE | 1U << CS_SPRING |
+                          1U << CS_QUICK_BENDING,
                    slow = 1U << CS_BENDING | 1U << CS_FACE | 1U << CS_WALL;
     for (int c = 0; c < solver->body_count; c++) {
         if (cs_slow_forces_due(&solver->tick, &solver->bodies[c], substep)) {

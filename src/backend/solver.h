@@ -39,7 +39,7 @@ static inline size_t cs_batch_size(cs_element_kind kind) {
         [CS_MEMBRANE] = sizeof(cs_membrane_batch), [CS_VARIED_MEMBRANE] = sizeof(cs_varied_membrane_batch),
         [CS_STICK] = sizeof(cs_stick_batch),       [CS_SPRING] = sizeof(cs_spring_batch),
         [CS_FACE] = sizeof(cs_face_batch),         [CS_WALL] = sizeof(cs_wall_batch),
-        [CS_BENDING] = sizeof(cs_bending_batch), [CS_QUICK_BENDING] = sizeof(cs_bending_batch)};
+        [CS_BENDING] = sizeof(cs_bending_batch),   [CS_QUICK_BENDING] = sizeof(cs_bending_batch)};
     return sizes[kind];
 }
 

@@ -14,7 +14,8 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
     for (int c = 0; angles && c < count; c++) {
         int l = 0;
         const cs_bending_batch *batch =
-            can_crease(surface, c) ? cs_element_values(solver, cs_bending_kind(surface, c / 3), c / 3, &l) : NULL;
+            can_crease(surface, c) ? cs_element_values(solver, cs_bending_kind(surface, c / 3), c / 3, &l)
+                                   : NULL;
         if (batch) {
             const cs_element_place place = solver->places[cs_bending_kind(surface, c / 3)][c / 3];
             angles[c] = cs_placed_angle(place, batch->creased[cs_placed_corner(place, c % 3)][l]);
@@ -24,8 +25,9 @@ static void store_creases(cs_store *store, const cs_surface *surface, cs_solver 
         angles && cs_store_items(store, "corner.crease", angles, count) && cs_is_reading(store);
     for (int c = 0; is_read && c < count; c++) {
         int l = 0;
-        cs_bending_batch *batch =
-            can_crease(surface, c) ? cs_element_batch(solver, cs_bending_kind(surface, c / 3), c / 3, &l) : NULL;
+        cs_bending_batch *batch = can_crease(surface, c)
+                                      ? cs_element_batch(solver, cs_bending_kind(surface, c / 3), c / 3, &l)
+                                      : NULL;
         if (batch && cs_store_expect(store, "corner.crease", fabsf(angles[c]) <= 2 * CS_PI)) {
             const cs_element_place place = solver->places[cs_bending_kind(surface, c / 3)][c / 3];
             batch->creased[cs_placed_corner(place, c % 3)][l] = cs_placed_angle(place, angles[c]);

@@ -25,6 +25,7 @@
 #include "elements/elements.h"
 #include "elements/fabric.h"
 #include "elements/live_numbers.h"
+#include "elements/materials.h"
 #include "model/events.h"
 
 static void start_state(cs_arena *arena, cs_scene *scene, const cs_model *model, cs_state *state) {

@@ -33,16 +33,16 @@ int cs_slow_interval(const cs_model *model, const cs_cloth *cloth, cs_frequencie
     return (int)cs_clamp(floor(1 / (rate * h) + 1e-9), 1, CS_LONGEST_TICK);
 }
 
-/* Of a substep, where taking all the bending once is 1. A node is in the stencils of about twice its share
- * of the triangles. */
+/* Of a substep, where taking all the bending once is 1. A node is in the stencils of about 1.5 times its
+ * share of the triangles. */
 static double work_with(double share_of_quick_nodes, int interval) {
-    const double air = 0.3, quick = cs_min(2 * share_of_quick_nodes, 1);
+    const double air = 0.3, quick = cs_min(1.5 * share_of_quick_nodes, 1);
     return quick + (1 - quick + air) / interval;
 }
 
 double cs_quick_bending_limit(const cs_model *model, const cs_cloth *cloth, const double *squared, int count,
                               cs_frequencies omega) {
-    const double worthwhile = 0.7;
+    const double worthwhile = 0.8;
     const double h = cs_phase_at_load(CS_SAFE_LOAD, cs_greatest_damping(cloth)) /
                      sqrt(omega.membrane * omega.membrane + omega.bending * omega.bending);
     const int longest = cs_slow_interval(model, cloth, (cs_frequencies){omega.membrane, 0}, h);

@@ -1,8 +1,8 @@
 /* How long the slow forces may be held.
  *
- * Bending's frequency goes as 1 / spacing^2, so the few small triangles of a collar or a cuff would have a whole
- * garment take its bending and its air in every substep. Those triangles have quick bending instead, which
- * is never held. The rest is then as stable, and as damped, as on a mesh without them. */
+ * Bending's frequency goes as 1 / spacing^2, so the few small triangles of a collar or a cuff would have a
+ * whole garment take its bending and its air in every substep. Those triangles have quick bending instead,
+ * which is never held. The rest is then as stable, and as damped, as on a mesh without them. */
 #ifndef CS_COMPILE_HOLDING_H
 #define CS_COMPILE_HOLDING_H
 

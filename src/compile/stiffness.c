@@ -317,25 +317,27 @@ static void divide_by_masses(const bounder *b) {
 static void choose_quick_bending(const bounder *b, cs_vibration bounds) {
     const cs_cloth *cloth = b->cloth;
     const cs_frequencies omega = {sqrt(bounds.membrane), sqrt(b->rigidity * bounds.bending_per_rigidity)};
-    const double limit = cloth->columns == 0 && omega.bending > 0
-                             ? cs_quick_bending_limit(b->surface->model, cloth, b->bending_rows, b->count, omega)
-                             : INFINITY;
+    const double limit =
+        cloth->columns == 0 && omega.bending > 0
+            ? cs_quick_bending_limit(b->surface->model, cloth, b->bending_rows, b->count, omega)
+            : INFINITY;
     for (int c = 3 * cloth->triangles.first; limit < INFINITY && c < 3 * cloth->triangles.end; c++) {
         b->surface->bends_quickly[c / 3] |=
             cs_takes_part(b->surface, c / 3) &&
-            cs_max(b->bending_rows[bearer_of(b, c)], b->bending_rows[bearer_of(b, cs_fabric_wing(b->surface, c))]) > limit;
+            cs_max(b->bending_rows[bearer_of(b, c)],
+                   b->bending_rows[bearer_of(b, cs_fabric_wing(b->surface, c))]) > limit;
     }
 }
 
-/* A second pass bounds the bending that is held. It has weights, which tighten that by a fifth on an irregular
- * mesh, unless a seam leads to another cloth's. With no quick bending, the pass is worth making only if bending is held for
- * less than a tick, and could be held for more than a substep. */
+/* A second pass bounds the bending that is held. It has weights, which tighten that by a fifth on an
+ * irregular mesh, unless a seam leads to another cloth's. With no quick bending, the pass is worth making
+ * only if bending is held for less than a tick, and could be held for more than a substep. */
 static cs_vibration with_held_bending(bounder *b, cs_vibration bounds) {
     const double squared = b->rigidity * bounds.bending_per_rigidity;
     const bool is_sewn = b->cloth->has_seam_hinges;
     b->leaves_out_quick = cs_bends_quickly(b->surface, b->cloth);
-    if (squared == 0 || (!b->leaves_out_quick &&
-                         (squared * CS_TICK_SECONDS * CS_TICK_SECONDS < 1 || 6 * squared > bounds.membrane || is_sewn))) {
+    if (squared == 0 || (!b->leaves_out_quick && (squared * CS_TICK_SECONDS * CS_TICK_SECONDS < 1 ||
+                                                  6 * squared > bounds.membrane || is_sewn))) {
         return bounds;
     }
     for (int n = 0; n < b->count; n++) {
@@ -417,7 +419,8 @@ static bool start_bounder(cs_arena *scratch, cs_pool *pool, const cs_surface *su
     return true;
 }
 
-bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, bool is_first, cs_pool *pool, cs_vibration *out) {
+bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, bool is_first,
+                        cs_pool *pool, cs_vibration *out) {
     cs_arena scratch = {0};
     bounder b;
     const bool started = start_bounder(&scratch, pool, surface, cloth, own_stiffness(surface, cloth),

@@ -8,9 +8,10 @@
 #include "state/surface.h"
 
 /* Where slivers would set the substep, first adds mass to their corners, at most 1% of the cloth's. Nothing
- * is added to get below `slow_enough` (1/s^2). The first bound also chooses the triangles that bend quickly. The pool may be NULL. */
-bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, bool is_first, cs_pool *pool,
-                        cs_vibration *out);
+ * is added to get below `slow_enough` (1/s^2). The first bound also chooses the triangles that bend quickly.
+ * The pool may be NULL. */
+bool cs_bound_vibration(cs_surface *surface, const cs_cloth *cloth, double slow_enough, bool is_first,
+                        cs_pool *pool, cs_vibration *out);
 
 /* N m: what `bending_per_rigidity` is to be multiplied by. */
 double cs_rigidity_in_bound(const cs_cloth *cloth);

@@ -47,8 +47,8 @@ void cs_bound_cloth(cs_surface *surface, cs_clock *clock, cs_pool *pool, int ind
         clock->limits[index].stick_load = stick_load(surface, cloth);
     } else {
         const double omega = cs_phase_at_load(CS_SAFE_LOAD, cs_greatest_damping(cloth)) / CS_TICK_SECONDS;
-        surface->arena->failed |=
-            !cs_bound_vibration(surface, cloth, omega * omega, clock->substeps == 0, pool, &clock->limits[index].vibration);
+        surface->arena->failed |= !cs_bound_vibration(surface, cloth, omega * omega, clock->substeps == 0,
+                                                      pool, &clock->limits[index].vibration);
         clock->limits[index].bounded =
             (cs_bounded){cs_materials_hash(cloth), cs_reach_hash(cloth, (cs_reach){.stop = 0}, 0)};
     }

@@ -35,7 +35,8 @@ static cs_frequencies stable_frequencies(cs_frequencies wanted, double zeta, dou
 
 /* With the bending that is held in the place of all of it. */
 static cs_frequencies held_frequencies(const cs_clock *clock, int cloth, cs_frequencies omega) {
-    return (cs_frequencies){omega.membrane, omega.bending * sqrt(1 - clock->limits[cloth].vibration.quick_share)};
+    return (cs_frequencies){omega.membrane,
+                            omega.bending * sqrt(1 - clock->limits[cloth].vibration.quick_share)};
 }
 
 /* Kelvin-Voigt damping of time constant tau has the ratio zeta = omega tau / 2. */
@@ -126,8 +127,8 @@ static sewn_bending find_sewn_bending(const cs_surface *surface, cs_clock *clock
         const cs_cloth *cloth = &model->cloths[c];
         if (cloth->has_seam_hinges) {
             const double zeta = cs_greatest_damping(cloth);
-            const cs_frequencies omega =
-                held_frequencies(clock, c, stable_frequencies(cs_cloth_frequencies(surface, clock, c), zeta, clock->h));
+            const cs_frequencies omega = held_frequencies(
+                clock, c, stable_frequencies(cs_cloth_frequencies(surface, clock, c), zeta, clock->h));
             interval = cs_min_int(interval, cs_slow_interval(model, cloth, omega, clock->h));
             least = omega.bending > 0 ? cs_min(least, viscosity(zeta, omega.bending, clock->h)) : least;
         }

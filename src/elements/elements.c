@@ -6,8 +6,8 @@
 #include "elements/seam_bending.h"
 #include "elements/tiles.h"
 
-static const cs_element_kind TRIANGLE_KINDS[] = {CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_BENDING, CS_QUICK_BENDING, CS_FACE,
-                                                 CS_WALL};
+static const cs_element_kind TRIANGLE_KINDS[] = {
+    CS_MEMBRANE, CS_VARIED_MEMBRANE, CS_BENDING, CS_QUICK_BENDING, CS_FACE, CS_WALL};
 
 static bool has_kind(const cs_cloth *cloth, cs_element_kind kind) {
     const cs_cloth_def *def = cloth->def;
@@ -50,10 +50,11 @@ static void list_triangle(const cs_surface *surface, const cs_solver *solver, in
     for (int i = 0; i < CS_COUNT(TRIANGLE_KINDS); i++) {
         const cs_element_kind kind = TRIANGLE_KINDS[i];
         const int corners = cs_corner_count(kind);
-        const bool exists = cs_takes_part(surface, triangle) && has_kind(cloth, kind) &&
-                            (!cs_is_membrane(kind) || kind == cs_membrane_kind(surface, triangle)) &&
-                            (!cs_is_bending(kind) || (has_hinge && kind == cs_bending_kind(surface, triangle))) &&
-                            !cs_tiled_weight(solver, surface, kind, triangle);
+        const bool exists =
+            cs_takes_part(surface, triangle) && has_kind(cloth, kind) &&
+            (!cs_is_membrane(kind) || kind == cs_membrane_kind(surface, triangle)) &&
+            (!cs_is_bending(kind) || (has_hinge && kind == cs_bending_kind(surface, triangle))) &&
+            !cs_tiled_weight(solver, surface, kind, triangle);
         for (int k = 0; k < corners && sets[kind].count > 0; k++) {
             sets[kind].slots[(ptrdiff_t)triangle * corners + k] = exists ? slots[k] : -1;
         }

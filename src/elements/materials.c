@@ -5,7 +5,8 @@
 #include <string.h>
 
 bool cs_bends_quickly(const cs_surface *surface, const cs_cloth *cloth) {
-    return memchr(surface->bends_quickly + cloth->triangles.first, true, (size_t)(cloth->triangles.end - cloth->triangles.first)) != NULL;
+    return memchr(surface->bends_quickly + cloth->triangles.first, true,
+                  (size_t)(cloth->triangles.end - cloth->triangles.first)) != NULL;
 }
 
 bool cs_is_varied(const cs_surface *surface, int triangle) {

@@ -99,7 +99,8 @@ static void launch_forces(cs_device *d, unsigned kinds) {
     }
     if (items > 0) {
         meet(&d->runner);
-        cs_queue_launch(&d->transfers.queue, work & (CS_SLOW_WORK | 1 << CS_QUICK_BENDING) ? CS_ALL_FORCES : CS_FAST_FORCES, items,
+        cs_queue_launch(&d->transfers.queue,
+                        work & (CS_SLOW_WORK | 1 << CS_QUICK_BENDING) ? CS_ALL_FORCES : CS_FAST_FORCES, items,
                         (cs_given){{moment_of(&d->runner), work}});
     }
     for (int stage = 1; work & CS_BENDS_CELLS && stage < CS_BENDING_STAGES; stage++) {

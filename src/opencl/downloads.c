@@ -53,8 +53,11 @@ static void read_histories(cs_transfers *t, char *joined) {
         size_t offset, size;
     } written[] = {ROWS(CS_MEMBRANE, cs_membrane_batch, previous),
                    ROWS(CS_VARIED_MEMBRANE, cs_varied_membrane_batch, plain.previous),
-                   ROWS(CS_SPRING, cs_spring_batch, previous), ROWS(CS_BENDING, cs_bending_batch, previous),
-                   ROWS(CS_BENDING, cs_bending_batch, creased), ROWS(CS_QUICK_BENDING, cs_bending_batch, previous), ROWS(CS_QUICK_BENDING, cs_bending_batch, creased)};
+                   ROWS(CS_SPRING, cs_spring_batch, previous),
+                   ROWS(CS_BENDING, cs_bending_batch, previous),
+                   ROWS(CS_BENDING, cs_bending_batch, creased),
+                   ROWS(CS_QUICK_BENDING, cs_bending_batch, previous),
+                   ROWS(CS_QUICK_BENDING, cs_bending_batch, creased)};
     for (size_t i = 0; i < sizeof written / sizeof *written; i++) {
         const cs_device_group *where = &t->layout.map.groups[written[i].kind];
         const size_t offset = (size_t)where->batches * sizeof(float) + written[i].offset;

@@ -79,14 +79,14 @@ typedef struct {
 
     int triangle_count;
     int *corner_vertices, *corner_nodes;
-    int *around;        /* see cs_find_edge_rings() */
-    float *corner_mass; /* kg, with whatever was added */
-    bool *is_cracked;   /* by corner: its edge no longer holds its triangles together */
-    bool *is_gone;      /* by triangle */
-    bool *is_opened;    /* by closed shell */
-    bool *is_punctured; /* by chamber */
+    int *around;         /* see cs_find_edge_rings() */
+    float *corner_mass;  /* kg, with whatever was added */
+    bool *is_cracked;    /* by corner: its edge no longer holds its triangles together */
+    bool *is_gone;       /* by triangle */
+    bool *is_opened;     /* by closed shell */
+    bool *is_punctured;  /* by chamber */
     bool *bends_quickly; /* by triangle: see compile/holding.h. That never changes. */
-    bool *is_divisible; /* by cloth: its masses, its substep and its links are ready for it to part */
+    bool *is_divisible;  /* by cloth: its masses, its substep and its links are ready for it to part */
 
     /* The rest shape and the UVs, which change where a node slides. */
     cs_vec3 *rest_corners; /* NULL unless some cloth rests as its UVs; see cs_rest_corner() */

@@ -167,12 +167,14 @@ CS_KERNEL CS_GLOBAL cs_bending_batch *bending_of(batch_part part) {
     return (CS_GLOBAL cs_bending_batch *)part.group->batches + part.batch;
 }
 
-CS_KERNEL cs_bending_constants bending_constants_of(cs_element_kind kind, CS_GLOBAL const cs_body_constants *body) {
+CS_KERNEL cs_bending_constants bending_constants_of(cs_element_kind kind,
+                                                    CS_GLOBAL const cs_body_constants *body) {
     return kind == CS_BENDING ? body->bending : body->quick_bending;
 }
 
 /* Inner steps take all their bending ahead, which damps it. */
-CS_KERNEL CS_GLOBAL const cs_record *bent_offsets(cs_element_kind kind, const cs_nodes *nodes, CS_GLOBAL const cs_body_constants *body) {
+CS_KERNEL CS_GLOBAL const cs_record *bent_offsets(cs_element_kind kind, const cs_nodes *nodes,
+                                                  CS_GLOBAL const cs_body_constants *body) {
     return kind == CS_BENDING || body->inner.count > 0 ? nodes->ahead : nodes->offset;
 }
 

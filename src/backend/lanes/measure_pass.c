@@ -101,7 +101,8 @@ void ON_PATH(measure)(cs_task task) {
     for (int stage = 0; stage < CS_STAGES; stage++) {
         task.patch->elastic_energy +=
             group_energy(task, CS_MEMBRANE, stage) + group_energy(task, CS_VARIED_MEMBRANE, stage) +
-            group_energy(task, CS_SPRING, stage) + group_energy(task, CS_BENDING, stage) + group_energy(task, CS_QUICK_BENDING, stage);
+            group_energy(task, CS_SPRING, stage) + group_energy(task, CS_BENDING, stage) +
+            group_energy(task, CS_QUICK_BENDING, stage);
     }
     task.patch->contacts = 0;
     for (int i = 0; i < task.solver->tick.obstacle_count; i++) {

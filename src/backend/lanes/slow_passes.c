@@ -10,7 +10,8 @@ typedef struct {
 /* Both kinds have the same corners and batches. */
 void ON_PATH(add_bending_forces)(cs_task task, cs_element_kind kind, cs_record *sums) {
     const cs_group group = task.patch->groups[kind][task.stage];
-    const cs_record *anchor = task.solver->nodes.anchor, *offset = bent_offsets(kind, &task.solver->nodes, task.body);
+    const cs_record *anchor = task.solver->nodes.anchor,
+                    *offset = bent_offsets(kind, &task.solver->nodes, task.body);
     const cs_bending_constants constants = bending_constants_of(kind, task.body);
     corner_ring anchors, offsets, forces;
     for (int first = 0; task.body->has[kind] && first < group.batch_count; first += TOGETHER) {
