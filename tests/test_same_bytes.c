@@ -120,9 +120,10 @@ START_TEST(opencl_changes_no_byte) {
 }
 END_TEST
 
-START_TEST(inner_steps_are_the_same_on_a_device) {
-    if (has_device()) {
-        const char *scene = read_text(repository("tests/miniatures/label.json"));
+START_TEST(inner_steps_and_quick_bending_are_the_same_on_a_device) {
+    static const char *const paths[] = {"tests/miniatures/label.json", "tests/miniatures/cone.json"};
+    for (int i = 0; i < CS_COUNT(paths) && has_device(); i++) {
+        const char *scene = read_text(repository(paths[i]));
         ck_assert_uint_eq(metrics_after_frames(world_with(ON_DEVICE, scene)).hash,
                           metrics_after_frames(world_with(cs_options_default(), scene)).hash);
     }
@@ -446,7 +447,7 @@ SUITE(same_bytes, threads_and_simd_change_no_byte, the_callers_rounding_mode_cha
       a_scalar_gather_by_vertex_gives_the_same_bytes, no_two_patches_touch_one_node_in_one_stage,
       contacts_take_few_levels_and_none_shares_a_node, a_gathered_seam_takes_few_levels)
 
-SUITE(opencl, opencl_changes_no_byte, inner_steps_are_the_same_on_a_device,
+SUITE(opencl, opencl_changes_no_byte, inner_steps_and_quick_bending_are_the_same_on_a_device,
       a_programs_actions_reach_the_device, a_tile_takes_no_bending_from_the_one_before_it,
       a_frame_without_contact_has_one_download, wide_colours_are_spread_out_and_only_warm_starts_come_back,
       an_edit_sends_only_what_changed_and_saving_is_no_edit, a_checkpoint_moves_between_back_ends,

@@ -129,6 +129,50 @@ START_TEST(strips_save_half_of_the_gathers_and_break_where_they_are_cut) {
 }
 END_TEST
 
+/* ---- Quick bending ---- */
+
+/* Its cells grow from 2 mm at the clamp to 2 cm. */
+static void write_graded_strip(const char *path) {
+    enum { COLUMNS = 22, ROWS = 3 };
+    FILE *file = fopen(path, "w");
+    ck_assert_ptr_nonnull(file);
+    double x = 0;
+    for (int column = 0; column < COLUMNS; column++) {
+        for (int row = 0; row < ROWS; row++) {
+            fprintf(file, "v %.6f 0 %g\n", x, 0.015 * row);
+        }
+        x += cs_min(0.002 * pow(1.7, column), 0.02);
+    }
+    for (int first = 1; first <= (COLUMNS - 1) * ROWS; first++) {
+        if (first % ROWS != 0) {
+            fprintf(file, "f %d %d %d %d\n", first, first + 1, first + 1 + ROWS, first + ROWS);
+        }
+    }
+    fclose(file);
+}
+
+/* A gale in air that has no mass has all the bending taken in every substep. The swing is a hundred times as
+ * slow as the hold, and the two differ only in how they damp the shortest waves. */
+START_TEST(a_graded_mesh_swings_as_if_no_bending_were_held) {
+    const char *scene =
+        "{'solver': {'self_collision': false}, 'air': {'density': 1e-20}, 'wind': [{'velocity': [%g, 0, 0]}],"
+        "'cloths': [{'mesh': 'strip.obj', 'material': {'density': 0.2, 'stretch': 300, 'shear': 20, 'bend': "
+        "1e-4},"
+        "'pins': [{'select': {'vertices': [0, 1, 2, 3, 4, 5]}}]}]}";
+    write_graded_strip("strip.obj");
+    cs_world *held = world_with(cs_options_default(), json(scene, 0.0)),
+             *plain = world_with(cs_options_default(), json(scene, 1e4));
+    const cs_body_constants *split = held->state.solver.bodies, *whole = plain->state.solver.bodies;
+    ck_assert(split->has[CS_QUICK_BENDING] && split->slow_interval >= 4);
+    ck_assert(!whole->has[CS_QUICK_BENDING] && whole->slow_interval == 1);
+    const cs_frame *a = step_frames(held, 10), *b = step_frames(plain, 10);
+    ck_assert_double_lt(cs_distance(center_of(a), center_of(b)), 1e-3 * fabs(center_of(b).y));
+    assert_near(a->metrics.elastic_energy, b->metrics.elastic_energy, 0.02);
+    cs_world_destroy(held);
+    cs_world_destroy(plain);
+}
+END_TEST
+
 /* ---- Watched blocks ---- */
 
 static cs_pass *settle;
@@ -395,7 +439,8 @@ END_TEST
 
 SUITE(shortcuts, a_tile_of_any_shape_moves_as_its_elements_would,
       triangles_leave_a_tile_as_they_are_cut_or_burn,
-      strips_save_half_of_the_gathers_and_break_where_they_are_cut, passing_over_blocks_changes_no_byte,
+      strips_save_half_of_the_gathers_and_break_where_they_are_cut,
+      a_graded_mesh_swings_as_if_no_bending_were_held, passing_over_blocks_changes_no_byte,
       a_plan_of_sticks_changes_no_byte, the_search_misses_no_pair_that_touches,
       the_search_misses_no_pair_of_cloth_that_is_curved_at_rest,
       only_a_ball_that_is_small_for_the_mesh_needs_contacts, a_decimal_has_the_digits_of_printf)

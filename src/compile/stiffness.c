@@ -9,6 +9,7 @@
 #include "compile/holding.h"
 #include "elements/materials.h"
 #include "elements/seam_bending.h"
+#include "elements/tiles.h"
 
 /* |K_ii| for each corner, then |K_jk| for the two corners other than i. */
 typedef struct {
@@ -313,12 +314,12 @@ static void divide_by_masses(const bounder *b) {
     }
 }
 
-/* A grid is even, and keeps its bending in its tiles. */
+/* Tiles keep their bending. */
 static void choose_quick_bending(const bounder *b, cs_vibration bounds) {
     const cs_cloth *cloth = b->cloth;
     const cs_frequencies omega = {sqrt(bounds.membrane), sqrt(b->rigidity * bounds.bending_per_rigidity)};
     const double limit =
-        cloth->columns == 0 && omega.bending > 0
+        omega.bending > 0 && !cs_can_be_tiled(b->surface, cloth, &(cs_tile){0})
             ? cs_quick_bending_limit(b->surface->model, cloth, b->bending_rows, b->count, omega)
             : INFINITY;
     for (int c = 3 * cloth->triangles.first; limit < INFINITY && c < 3 * cloth->triangles.end; c++) {
