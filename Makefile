@@ -81,7 +81,7 @@ $(call objects,src/cli/starters.c): $(wildcard scenes/starters/*.json scenes/pat
 DEVICE_SOURCES := $(addprefix src/kernels/,lane.h lane3.h angle.h air.h ball.h bending.h chebyshev.h collider.h contact.h curve.h \
 		membrane.h pressure.h pull.h spring.h stick.h verlet.h wind.h) \
 	$(addprefix src/backend/,records.h tallies.h pass_names.h stitch.h) $(addprefix src/opencl/,map.h self_test.h prelude.cl) \
-	$(addprefix src/backend/lanes/,access.h cells.h hinges.h elements.h obstacles.h block_watch.h winds.h steps.h inner_steps.h sticks.h contacts.h node_passes.c \
+	$(addprefix src/backend/lanes/,access.h cells.h hinges.h elements.h obstacles.h block_watch.h collisions.h winds.h steps.h inner_steps.h sticks.h contacts.h node_passes.c \
 		settle_passes.c attraction_passes.c) $(addprefix src/opencl/,arguments.cl tiles.cl launches.cl)
 $(BUILD)/device.cl: $(DEVICE_SOURCES)
 	@mkdir -p $(@D)

@@ -53,13 +53,16 @@ CS_KERNEL float greatest_lane(lane values) {
 
 /* Takes the step from the room. A vector is at most sqrt 3 times as long as its greatest component. */
 CS_KERNEL bool has_room_for_step(cs_task task, int slot) {
+    cs_block_watch *watch = watch_of(task, slot);
+    if (watch->room <= 0) {
+        return false;
+    }
     lane most = lane_of(0.0f);
     UNROLLED FOR_EACH_PART(at) {
         const records step = read_run(task.solver->nodes.step + slot, at);
         most = lane_max(most, lane_max(lane_max(lane_abs(step.r[0]), lane_abs(step.r[1])),
                                        lane_max(lane_abs(step.r[2]), lane_abs(step.r[3]))));
     }
-    cs_block_watch *watch = watch_of(task, slot);
     watch->room -= 1.75f * greatest_lane(most);
     return watch->room > 0;
 }
