@@ -5,10 +5,10 @@
 #include "output/folder.h"
 #include "scene/lineage.h"
 
-/* Skin holds cloth better than the default collider does. The damping is about critical for a swinging hem,
- * and `every` writes only the first frame and the last. */
+/* Skin holds cloth better than the default collider does. The damping stills a swinging hem in a second or
+ * two, and `every` writes only the first frame and the last. */
 static const char outline[] =
-    "{\"frames\": 300, \"fps\": 30, \"solver\": {\"damping\": 8, \"stop_below\": 0.05},"
+    "{\"frames\": 300, \"fps\": 30, \"solver\": {\"damping\": 4, \"stop_below\": 0.05},"
     " \"cloths\": [{\"name\": \"garment\", \"pattern\": {\"body\": \"body\"}}],"
     " \"colliders\": [{\"name\": \"body\", \"type\": \"mesh\", \"solid\": true, \"friction\": 0.8},"
     " {\"name\": \"floor\", \"type\": \"plane\"}],"
