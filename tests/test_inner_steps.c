@@ -80,6 +80,71 @@ START_TEST(label_comes_to_rest_on_a_sheet) {
 }
 END_TEST
 
+/* The label carries on from the free edge of a clamped strip of card, and only the seam's hinges hold it up.
+ */
+START_TEST(sewn_label_droops_as_at_its_own_substep) {
+    const char *const substeps[] = {"'auto'", "720"};
+    double droops[2];
+    for (int i = 0; i < 2; i++) {
+        cs_world *world =
+            world_of("{'solver': {'substeps': %s, 'damping': 0}, " VACUUM ", 'cloths': ["
+                     "{'grid': {'size': 0.02, 'resolution': 5, 'plane': 'xz'}, 'material': 'leather'},"
+                     "{'grid': {'size': 0.2, 'resolution': 21, 'plane': 'xz'}, 'material': {'preset': "
+                     "'jersey', 'bend': 2e-5},"
+                     " 'transform': {'translate': [0, 0, -0.11]}, 'pins': [{'select': 'all'}]}], 'seams': "
+                     "[{'duration': 0.001, "
+                     "'a': {'vertices': [0, 1, 2, 3, 4]}, 'b': {'cloth': 1, 'vertices': [429, 430, 431]}}]}",
+                     substeps[i]);
+        const cs_frame *frame = step_frames(world, 4);
+        droops[i] = -position_of(frame, LABEL - 1).y;
+        ck_assert(i == 1 || frame->metrics.substeps <= 140);
+        cs_world_destroy(world);
+    }
+    ck_assert_double_lt(droops[1], 0.017); /* on a free hinge it would hang nearly straight down by now */
+    assert_near(droops[0], droops[1], 0.02);
+}
+END_TEST
+
+/* The layers meet in a wedge at the seam. A whole thickness between them there would strain the label by 5%.
+ */
+START_TEST(label_that_is_sewn_all_round_lies_still) {
+    cs_world *world = world_of("{'solver': {'damping': 60}, " VACUUM ", 'cloths': ["
+                               "{'grid': {'size': 0.02, 'resolution': 7}, 'material': 'leather', "
+                               "'transform': {'translate': [0, 0, 0.0015]}},"
+                               "{'grid': {'size': 0.2, 'resolution': 21}, 'material': 'jersey', 'pins': "
+                               "[{'select': {'side': 'top'}}]}],"
+                               "'seams': [{'duration': 0.02, 'a': {'vertices': [0, 1, 2, 3, 4, 5, 6, 13, 20, "
+                               "27, 34, 41, 48, 47, 46, 45, 44, "
+                               "43, 42, 35, 28, 21, 14, 7, 0]}, 'b': {'cloth': 1, 'vertices': [198, 199, "
+                               "200, 221, 242, 241, 240, 219, 198]}}]}");
+    const cs_frame *frame = step_frames(world, 15);
+    ck_assert_int_le(frame->metrics.substeps, 140);
+    ck_assert(frame->metrics.crossings == 0 && frame->metrics.contacts > 0 && frame->seam_gap < 1e-5);
+    for (int v = 0; v < 49; v++) {
+        const cs_vec3 sheet = velocity_of(frame, 49 + 220); /* which is still sagging */
+        ck_assert_double_lt(cs_distance(velocity_of(frame, v), sheet), 2e-3);
+    }
+    cs_world_destroy(world);
+}
+END_TEST
+
+/* A pull of 15 N/m strains it by 0.3%. At the sheet's substep, inner steps would make that over 2%. */
+START_TEST(lightly_loaded_label_keeps_some_of_the_gain) {
+    cs_world *world = world_with(
+        cs_options_default(),
+        scene_with(
+            "'transform': {'translate': [0, 0.1, 0]}, " BY_ITS_TOP,
+            "'gravity': [0, 0, 0], 'events': [{'type': 'grab', 'time': 0, 'cloth': 0, 'duration': 0.1, "
+            "'select': {'side': 'bottom'}, 'move': [0, 0, 0.02], 'force': 0.3}],",
+            "'auto'"));
+    const int unloaded = cs_world_frame(world)->metrics.substeps;
+    const cs_frame *frame = step_frames(world, 4);
+    ck_assert(frame->metrics.substeps > unloaded && frame->metrics.substeps < 400);
+    ck_assert_double_lt(frame->metrics.max_strain, 0.02);
+    cs_world_destroy(world);
+}
+END_TEST
+
 /* Inner steps would make its strain several times too great. They end within the frame, and begin again once
  * it has been let go. */
 START_TEST(loaded_label_sets_the_substep_again) {
@@ -90,7 +155,8 @@ START_TEST(loaded_label_sets_the_substep_again) {
               worlds);
     const cs_frame *loaded = step_frames(worlds[0], 1);
     ck_assert_int_gt(loaded->metrics.substeps, 600);
-    assert_near(loaded->metrics.max_strain, step_frames(worlds[1], 1)->metrics.max_strain, 0.02);
+    const double strain = step_frames(worlds[1], 1)->metrics.max_strain;
+    assert_near(loaded->metrics.max_strain, strain, 0.02);
     ck_assert_int_le(step_frames(worlds[0], 5)->metrics.substeps, 140);
     destroy_both(worlds);
 }
@@ -109,5 +175,6 @@ START_TEST(label_that_can_be_damaged_takes_none) {
 END_TEST
 
 SUITE(inner_steps, label_swings_as_at_its_own_substep, clamped_label_sags_as_far,
-      label_comes_to_rest_on_a_sheet, loaded_label_sets_the_substep_again,
-      label_that_can_be_damaged_takes_none)
+      label_comes_to_rest_on_a_sheet, sewn_label_droops_as_at_its_own_substep,
+      label_that_is_sewn_all_round_lies_still, lightly_loaded_label_keeps_some_of_the_gain,
+      loaded_label_sets_the_substep_again, label_that_can_be_damaged_takes_none)

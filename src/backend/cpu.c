@@ -16,6 +16,9 @@ typedef struct {
     cs_runner runner;
     const cs_cpu *cpu;
     int index;
+    int inner_steps[CS_STAGES][CS_ELEMENT_KINDS]; /* the most that any cloth with such elements takes */
+    bool shares_stiff_cloth; /* some cloth's inner steps are split between workers, who must wait within them
+                              */
     int queued;
     struct {
         cs_pass *pass;
@@ -64,38 +67,59 @@ static void on_one_stage(cs_runner *runner, cs_pass_name pass, int stage) {
     queue_stage((worker *)runner, pass, stage);
 }
 
-static bool stage_has(const cs_runner *runner, int stage, int kind) {
-    const cs_solver *solver = runner->solver;
-    if (runner->inner_steps_left == 0 || stage == 0 || !solver->stage_has[stage][kind]) {
-        return solver->stage_has[stage][kind];
+static bool stage_has(const worker *self, int stage, int kind) {
+    const int left = self->runner.inner_steps_left;
+    return left == 0 || stage == 0 ? self->runner.solver->stage_has[stage][kind]
+                                   : left < self->inner_steps[stage][kind];
+}
+
+static void finish_stage(worker *self) {
+    if (self->runner.inner_steps_left == 0 || self->shares_stiff_cloth) {
+        meet(&self->runner);
+    } else {
+        flush(self);
     }
-    for (const cs_patch *patch = solver->patches; patch < solver->patches + solver->patch_count; patch++) {
-        if (patch->groups[kind][stage].batch_count > 0 &&
-            cs_is_stepping(&solver->bodies[patch->body], runner->inner_steps_left)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* It waits only round the stages that have any such elements. */
 static void on_all_stages(cs_runner *runner, cs_pass_name pass, unsigned kinds) {
+    worker *self = (worker *)runner;
     bool crossed_borders = false;
     for (int stage = 0; stage < CS_STAGES; stage++) {
         bool has_work = false;
         for (int kind = 0; kind < CS_ELEMENT_KINDS; kind++) {
-            has_work = has_work || (kinds >> kind & 1 && stage_has(runner, stage, kind));
+            has_work = has_work || (kinds >> kind & 1 && stage_has(self, stage, kind));
         }
         if (has_work && stage > 0) {
-            meet(runner);
+            finish_stage(self);
             crossed_borders = true;
         }
         if (has_work) {
-            queue_stage((worker *)runner, pass, stage);
+            queue_stage(self, pass, stage);
         }
     }
     if (crossed_borders) {
-        meet(runner);
+        finish_stage(self);
+    }
+}
+
+/* The seams' stage has nothing in inner steps: see script/seam_hinges.c. */
+static void survey_inner_steps(worker *self) {
+    const cs_cpu *cpu = self->cpu;
+    const cs_solver *solver = cpu->solver;
+    for (int p = 0; p < solver->patch_count; p++) {
+        const cs_patch *patch = &solver->patches[cpu->order[p]];
+        const int count = solver->bodies[patch->body].inner.count;
+        for (int i = 0; count > 0 && i < CS_SEAM_STAGE * CS_ELEMENT_KINDS; i++) {
+            const int stage = i / CS_ELEMENT_KINDS, kind = i % CS_ELEMENT_KINDS;
+            if (patch->groups[kind][stage].batch_count > 0) {
+                self->inner_steps[stage][kind] = cs_max_int(self->inner_steps[stage][kind], count);
+            }
+        }
+        for (int w = 1; count > 0 && p > 0 && w < cs_pool_size(cpu->pool); w++) {
+            self->shares_stiff_cloth |=
+                cpu->first_patch[w] == p && solver->patches[cpu->order[p - 1]].body == patch->body;
+        }
     }
 }
 
@@ -136,6 +160,7 @@ static void follow_schedule(void *context, int index) {
         {given->cpu->solver, 0, 0, on_own_patches, on_all_stages, meet, solve_contacts, on_one_stage},
         .cpu = given->cpu,
         .index = index};
+    survey_inner_steps(&self);
     given->schedule(&self.runner);
     flush(&self);
 }
@@ -178,6 +203,19 @@ static void order_patches(cs_cpu *cpu) {
             cpu->solver->patches);
 }
 
+/* The end of the patches, in their order, that go to one worker with the first. A cloth with inner steps
+ * stays whole if it has at most so many blocks of work, since it then takes them without waiting. */
+static int end_of_lot(const cs_cpu *cpu, int first, int64_t most) {
+    const cs_solver *solver = cpu->solver;
+    const int body = solver->patches[cpu->order[first]].body;
+    int end = first;
+    while (solver->bodies[body].inner.count > 0 && end < solver->patch_count &&
+           solver->patches[cpu->order[end]].body == body) {
+        most -= blocks_of_work(solver, cpu->order[end++]);
+    }
+    return end > first && most >= 0 ? end : first + 1;
+}
+
 /* Neighbouring patches go to one worker, in shares of about equal size. */
 static void share_patches(cs_cpu *cpu) {
     const cs_solver *solver = cpu->solver;
@@ -187,12 +225,17 @@ static void share_patches(cs_cpu *cpu) {
         blocks += blocks_of_work(solver, p);
     }
     memset(cpu->first_patch, 0, (size_t)workers * sizeof *cpu->first_patch);
-    for (int p = 0; p < solver->patch_count; p++) {
-        const int64_t middle = blocks_before + blocks_of_work(solver, cpu->order[p]) / 2;
-        for (int64_t later = middle * workers / (blocks + 1) + 1; later <= workers; later++) {
-            cpu->first_patch[later] = p + 1;
+    for (int first = 0, end; first < solver->patch_count; first = end) {
+        int64_t lot = 0;
+        end = end_of_lot(cpu, first, blocks / workers);
+        for (int p = first; p < end; p++) {
+            lot += blocks_of_work(solver, cpu->order[p]);
         }
-        blocks_before += blocks_of_work(solver, cpu->order[p]);
+        for (int64_t later = (blocks_before + lot / 2) * workers / (blocks + 1) + 1; later <= workers;
+             later++) {
+            cpu->first_patch[later] = end;
+        }
+        blocks_before += lot;
     }
 }
 

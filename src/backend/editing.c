@@ -172,6 +172,27 @@ void cs_element_read_anchors(cs_solver *solver, cs_element_kind kind, int elemen
     }
 }
 
+void cs_bending_forces_apart(const cs_solver *solver, cs_bending_batch *batch,
+                             const int slots[CS_MAX_CORNERS], float rigidity, float lead,
+                             cs_vec3 forces[CS_MAX_CORNERS]) {
+    cs_record anchors[CS_MAX_CORNERS], ahead[CS_MAX_CORNERS] = {{0}};
+    int runs[CS_MAX_CORNERS], corners[CS_MAX_CORNERS][CS_BATCH];
+    for (int k = 0; k < CS_MAX_CORNERS; k++) {
+        runs[k] = -1;
+        corners[k][0] = k;
+        anchors[k] = solver->nodes.anchor[slots[k]];
+        cs_record_set(&ahead[k], cs_add_scaled(cs_record_vector(solver->nodes.offset[slots[k]]),
+                                               cs_record_vector(solver->nodes.step[slots[k]]), lead));
+    }
+    const cs_group group = {.batch_count = 1, .runs = runs, .slots = corners, .batches = batch};
+    const corner_forces found =
+        step_bending(CS_BENDING, &(cs_nodes){.anchor = anchors, .ahead = ahead}, (batch_part){&group, 0, 0},
+                     &(cs_body_constants){.bending.rigidity = rigidity});
+    for (int k = 0; k < CS_MAX_CORNERS; k++) {
+        forces[k] = (cs_vec3){found.on[k].x, found.on[k].y, found.on[k].z};
+    }
+}
+
 void cs_element_prime(cs_solver *solver, cs_element_kind kind, int element) {
     if (solver->places[kind][element].patch < 0) {
         return;

@@ -70,6 +70,12 @@ bool cs_element_add(cs_solver *solver, cs_element_kind kind, int element, const 
 /* After a membrane's rest shape has changed. */
 void cs_element_read_anchors(cs_solver *solver, cs_element_kind kind, int element);
 
+/* N: the forces of the first lane of a batch that is in no group, without damping. Each node is taken `lead`
+ * substeps ahead. */
+void cs_bending_forces_apart(const cs_solver *solver, cs_bending_batch *batch,
+                             const int slots[CS_MAX_CORNERS], float rigidity, float lead,
+                             cs_vec3 forces[CS_MAX_CORNERS]);
+
 /* Once an added element is filled: does for it what cs_cpu_prime() does for all. */
 void cs_element_prime(cs_solver *solver, cs_element_kind kind, int element);
 

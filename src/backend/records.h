@@ -326,8 +326,9 @@ typedef struct {
     cs_row drift[3]; /* what a collider adds to the relative step; its nodes have no weight here */
 } cs_contact_batch;
 
-/* A thread draws nodes together. A weld holds two at one point, and a rider is held on an edge. */
-enum { CS_THREAD, CS_WELD, CS_RIDER };
+/* A thread draws nodes together. A weld holds two at one point, and a rider is held on an edge. A push gives
+ * its first node the impulse `slide`, in kg m, in each substep. */
+enum { CS_THREAD, CS_WELD, CS_RIDER, CS_PUSH };
 
 /* It joins the first node to the second, or to the point that is `along` the way from the second to the
  * third. See stitch.h. */

@@ -69,7 +69,7 @@ CS_KERNEL void weld_stitch(const cs_nodes *nodes, cs_stitch stitch, CS_GLOBAL cs
         at_most(lane3_add(across(nodes->anchor, stitch), across(nodes->start, stitch)), stitch.catching_up));
 }
 
-/* Each stitch acts before the contacts, and all but threads act again after them. Their patches count as
+/* Each stitch acts before the contacts, and welds and riders act again after them. Their patches count as
  * having contacts.
  *
  * A rider is a thread of no length. Riders share nodes, so one pass leaves each a little off its edge. Were
@@ -78,6 +78,8 @@ CS_KERNEL void sew_stitch(const cs_nodes *nodes, cs_stitch stitch, CS_GLOBAL cs_
                           bool is_after_contacts) {
     if (stitch.kind == CS_WELD) {
         weld_stitch(nodes, stitch, tally);
+    } else if (stitch.kind == CS_PUSH && !is_after_contacts) {
+        change_steps(nodes, stitch, tally, lane3_of(stitch.slide));
     } else if (stitch.kind == CS_RIDER || !is_after_contacts) {
         draw_stitch(nodes, stitch, tally, substep);
     }

@@ -43,7 +43,7 @@ void cs_store_fabric(cs_store *store, const cs_surface *surface, cs_solver *solv
     cs_store_members(store, "cloth.shear_reach", clock->limits, model->cloth_count,
                      strains.expected[CS_SHEAR]);
     cs_store_members(store, "cloth.stop_stiffness", clock->limits, model->cloth_count, strains.reach.stop);
-    cs_store_members(store, "cloth.bears_load", clock->limits, model->cloth_count, bears_load);
+    cs_store_members(store, "cloth.substeps_for_load", clock->limits, model->cloth_count, substeps_for_load);
     for (int c = 0; c < model->cloth_count; c++) {
         const double stop = clock->limits[c].strains.reach.stop;
         cs_store_expect(store, "cloth.stop_stiffness", stop >= 0 && stop < 1e20);

@@ -121,6 +121,7 @@ static bool lay_out(cs_arena *arena, cs_model *model, cs_state *state, int threa
     solver->bodies = cs_new(arena, cs_body_constants, solver->body_count);
     state->sewing.stitches = cs_new(arena, cs_stitch_state, model->seams.stitches.count);
     cs_list_seam_hinges(arena, model, &state->surface);
+    state->sewing.changes = -1;
     state->sewing.is_on_chord = cs_new(arena, bool, model->seams.chords.count);
     state->sewing.hinges = cs_new(arena, cs_hinge_state, model->seams.hinges.count);
     state->sewing.seals = cs_new(arena, cs_seal, model->seams.shells.count);

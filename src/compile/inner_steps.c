@@ -2,6 +2,7 @@
 
 #include "base/elementary.h"
 #include "compile/stability.h"
+#include "compile/stiffness.h"
 #include "elements/materials.h"
 
 /* The substep is never longer than this many of those that a cloth would take alone. */
@@ -10,9 +11,15 @@ enum { GREATEST_RATIO = 12 };
 /* m/s: the shortest waves cross about an edge in a substep, and must outrun a blow. */
 static const double SLOWEST_WAVE = 20;
 
-/* Inner steps end at the first of these strains, and begin again below the second. They exaggerate the strain
- * beside a load by up to the ratio of the two, so a steady load does not switch them on and off. */
-static const double LOADED = 0.02, UNLOADED = 0.001;
+/* Inner steps exaggerate the strain beside a load, as the square of the substep. So a strain above the first
+ * of these shortens the substep by SHORTENING, and one below the second lengthens it again. They are far
+ * enough apart that a steady load does not do each in turn. */
+static const double LOADED = 0.02, UNLOADED = 0.007, SHORTENING = 1.5;
+
+/* A seam's hinges, of frequency omega, are held for a tick T. Leapfrog's limit on omega T is 2. On the stiff
+ * cloth's own nodes they work against a spring of 2 m / h^2, and are taken T / 2 ahead, so there the limit is
+ * on omega sqrt(T h). */
+static const double FASTEST_SEAM = 1.6;
 
 /* The slowed vibrations' squared frequencies are within 1 / RIPPLE of their mean, on either side. */
 static const double RIPPLE = 3;
@@ -24,19 +31,40 @@ static double time_constant(double zeta, double omega) {
     return omega > 0 ? 2 * zeta / omega : 0;
 }
 
-/* Curves, creases and tears would take an inner step's strain for a real one. A seam's hinge and a pressure
- * act beyond the cloth's own elements. */
+/* Each hinge is as rigid as its softer side. One that is held cannot crease. */
+static bool has_slow_seams(const cs_surface *surface, const cs_clock *clock, int index, double h) {
+    const cs_model *model = surface->model;
+    bool are_slow = true;
+    for (int i = 0, last = -1; are_slow && i < model->seams.hinges.count; i++) {
+        const int *corners = model->seams.edges.items[model->seams.hinges.items[i].edge].corners;
+        const int a = surface->cloth_of[surface->corner_nodes[corners[0]]],
+                  b = surface->cloth_of[surface->corner_nodes[corners[1]]], other = a == index ? b : a;
+        if ((a == index || b == index) && other != last) {
+            const double rigidity =
+                cs_min(cs_rigidity_in_bound(&model->cloths[a]), cs_rigidity_in_bound(&model->cloths[b]));
+            const double most = cs_max(clock->limits[index].vibration.seams_per_rigidity * h,
+                                       clock->limits[other].vibration.seams_per_rigidity * CS_TICK_SECONDS);
+            are_slow =
+                !model->cloths[other].creases && sqrt(rigidity * most * CS_TICK_SECONDS) <= FASTEST_SEAM;
+            last = other;
+        }
+    }
+    return are_slow;
+}
+
+/* Curves, creases and tears would take an inner step's strain for a real one. A pressure acts beyond the
+ * cloth's own elements. */
 static bool may_take_inner_steps(const cs_surface *surface, const cs_clock *clock, int index,
-                                 cs_frequencies omega) {
+                                 cs_frequencies omega, double h) {
     const cs_cloth *cloth = &surface->model->cloths[index];
     if (surface->model->def->solver.substeps != CS_AUTO || !cs_is_fabric(cloth->def) || cloth->is_nonlinear ||
-        cloth->creases || surface->is_divisible[index] || cloth->has_seam_hinges || cloth->def->pressure ||
-        clock->limits[index].bears_load) {
+        cloth->creases || surface->is_divisible[index] || cloth->def->pressure) {
         return false;
     }
     const cs_material_range range = cs_material_range_of(cloth);
     return range.least.damping == range.most.damping &&
-           time_constant(range.most.damping, omega.bending) <= CS_TICK_SECONDS;
+           time_constant(range.most.damping, omega.bending) <= CS_TICK_SECONDS &&
+           has_slow_seams(surface, clock, index, h);
 }
 
 /* In p inner steps, a vibration with z = (omega h)^2 is slowed to
@@ -71,7 +99,7 @@ static void weigh_steps(polynomial p, cs_inner_constants *inner) {
 cs_inner_constants cs_plan_inner_steps(const cs_surface *surface, const cs_clock *clock, int cloth,
                                        cs_frequencies omega, double h) {
     const double zeta = cs_greatest_damping(&surface->model->cloths[cloth]);
-    if (cs_is_stable(omega, zeta, h) || !may_take_inner_steps(surface, clock, cloth, omega)) {
+    if (cs_is_stable(omega, zeta, h) || !may_take_inner_steps(surface, clock, cloth, omega, h)) {
         return (cs_inner_constants){0};
     }
     const double bending = omega.bending * omega.bending * h * h,
@@ -99,7 +127,8 @@ double cs_substeps_with_inner_steps(const cs_surface *surface, const cs_clock *c
                                     cs_frequencies omega, double alone) {
     const cs_cloth *cloth = &surface->model->cloths[index];
     const double fps = surface->model->def->fps,
-                 fewest = ceil(cs_max(alone / GREATEST_RATIO, SLOWEST_WAVE / (cloth->spacing * fps)));
+                 fewest = ceil(cs_max(cs_max(alone / GREATEST_RATIO, SLOWEST_WAVE / (cloth->spacing * fps)),
+                                      clock->limits[index].substeps_for_load));
     return fewest < alone && cs_plan_inner_steps(surface, clock, index, omega, 1 / (fps * fewest)).count > 0
                ? fewest
                : alone;
@@ -159,7 +188,8 @@ bool cs_find_new_loads(const cs_surface *surface, cs_clock *clock) {
     for (int c = 0; c < surface->model->cloth_count; c++) {
         if (surface->solver->bodies[c].inner.count > 0 &&
             greatest_strain(surface, &surface->model->cloths[c]) > LOADED) {
-            found = clock->limits[c].bears_load = true;
+            clock->limits[c].substeps_for_load = (float)(SHORTENING * clock->substeps);
+            found = true;
         }
     }
     return found;
@@ -167,9 +197,10 @@ bool cs_find_new_loads(const cs_surface *surface, cs_clock *clock) {
 
 void cs_find_ended_loads(const cs_surface *surface, cs_clock *clock) {
     for (int c = 0; c < surface->model->cloth_count; c++) {
-        if (clock->limits[c].bears_load && !surface->is_divisible[c] &&
+        float *substeps = &clock->limits[c].substeps_for_load;
+        if (*substeps > 0 && !surface->is_divisible[c] &&
             greatest_strain(surface, &surface->model->cloths[c]) < UNLOADED) {
-            clock->limits[c].bears_load = false;
+            *substeps = *substeps < (float)clock->ticks ? 0 : *substeps / (float)SHORTENING;
             clock->needs_plan = true;
         }
     }

@@ -3,7 +3,8 @@
  *
  * Gravity, air and fixed pins act in the inner steps, and their equilibrium is exact. Whatever else loads a
  * node does so as if through a spring of about 2 m / h^2. That is negligible only while the cloth is hardly
- * strained, so a cloth that bears a load sets the substep again. */
+ * strained, so a cloth that bears a load shortens the substep, until it is hardly strained or needs no inner
+ * steps. */
 #ifndef CS_COMPILE_INNER_STEPS_H
 #define CS_COMPILE_INNER_STEPS_H
 

@@ -4,6 +4,7 @@
 #include "compile/sewn_edges.h"
 #include "compile/sewn_shells.h"
 #include "compile/stitches.h"
+#include "compile/wedges.h"
 
 /* A message starts at a key of the side. */
 static cs_status find_node(const cs_surface *surface, const cs_seam_side_def *side, int index, int *node,
@@ -116,7 +117,7 @@ cs_status cs_compile_seams(cs_model *model, const cs_surface *surface, const cs_
     CS_TRY(found.status);
     cs_share_chords(&model->seams, surface);
     return cs_find_sewn_edges(&model->seams, surface) && cs_find_stitches(model, surface) &&
-                   cs_find_sewn_shells(model, surface)
+                   cs_find_wedges(&model->seams, surface) && cs_find_sewn_shells(model, surface)
                ? CS_OK
                : cs_out_of_memory(error);
 }

@@ -41,6 +41,7 @@ typedef struct {
     double *long_springs; /* k (x_a - x_b)^2 is at most 2 k x_a^2 + 2 k x_b^2: the sum of such 2 k */
     double *membrane_rows, *bending_rows; /* |K| 1, and the latter per unit rigidity */
     double *weights, *product;
+    double seams_per_rigidity;
 } bounder;
 
 static int bearer_of(const bounder *b, int corner) {
@@ -219,15 +220,21 @@ static double bound_membrane(const bounder *b) {
     return tightest;
 }
 
-static cs_vibration bound_both(const bounder *b) {
-    cs_vibration bounds = {.found_at = b->stiffness, .membrane = bound_membrane(b)};
+static double bound_bending(const bounder *b) {
+    double bound = 0;
     for (int n = 0; n < b->count; n++) {
         if (b->bending_rows[n] > 0) {
-            bounds.bending_per_rigidity =
-                cs_max(bounds.bending_per_rigidity, b->bending_rows[n] / b->mass[n]);
+            bound = cs_max(bound, b->bending_rows[n] / b->mass[n]);
         }
     }
-    return bounds;
+    return bound;
+}
+
+static cs_vibration bound_both(const bounder *b) {
+    return (cs_vibration){.found_at = b->stiffness,
+                          .membrane = bound_membrane(b),
+                          .bending_per_rigidity = bound_bending(b),
+                          .seams_per_rigidity = b->seams_per_rigidity};
 }
 
 static double mass_needed(const bounder *b, int bearer, double omega_squared) {
@@ -293,8 +300,10 @@ static void find_bending_of(const bounder *b, int triangle, int place) {
     find_bending_terms(b, triangle, &rest, share_of_rigidity(b, triangle), &b->round[place]);
 }
 
-static void sum_bending_rows(const bounder *b) {
+static void sum_bending_rows(bounder *b) {
     const cs_range triangles = b->cloth->triangles;
+    add_seam_rows(b);
+    b->seams_per_rigidity = b->cloth->has_seam_hinges ? bound_bending(b) : 0;
     for (int first = triangles.first; first < triangles.end && !b->cloth->def->springs; first += ROUND) {
         const int end = cs_min_int(first + ROUND, triangles.end);
         share_range((shared_range){b, {first, end}, find_bending_of});
@@ -304,7 +313,6 @@ static void sum_bending_rows(const bounder *b) {
             }
         }
     }
-    add_seam_rows(b);
 }
 
 /* The rows become each bearer's own bound. */
@@ -361,7 +369,7 @@ static cs_vibration with_held_bending(bounder *b, cs_vibration bounds) {
     return bounds;
 }
 
-static cs_vibration bound_with_added_mass(const bounder *b, double slow_enough) {
+static cs_vibration bound_with_added_mass(bounder *b, double slow_enough) {
     const cs_range triangles = b->cloth->triangles;
     reset_weights(b);
     sum_bending_rows(b);

@@ -113,7 +113,7 @@ static void tune_fabric(const cs_surface *surface, cs_clock *clock, cs_warnings 
 }
 
 /* A seam's hinge reads and pushes the nodes of two cloths. So the cloths that have such hinges take their
- * slow forces together, and damp their bending alike. */
+ * slow forces together, and damp their bending alike. See script/seam_hinges.c for one with inner steps. */
 typedef struct {
     int slow_interval;
     float viscosity;
@@ -125,7 +125,9 @@ static sewn_bending find_sewn_bending(const cs_surface *surface, cs_clock *clock
     double least = 1e6; /* of the viscosities, for an interval of one substep */
     for (int c = 0; c < model->cloth_count; c++) {
         const cs_cloth *cloth = &model->cloths[c];
-        if (cloth->has_seam_hinges) {
+        if (cloth->has_seam_hinges &&
+            cs_plan_inner_steps(surface, clock, c, cs_cloth_frequencies(surface, clock, c), clock->h).count ==
+                0) {
             const double zeta = cs_greatest_damping(cloth);
             const cs_frequencies omega = held_frequencies(
                 clock, c, stable_frequencies(cs_cloth_frequencies(surface, clock, c), zeta, clock->h));
@@ -235,7 +237,7 @@ static void tune_cloth(const cs_surface *surface, cs_solver *solver, cs_contact 
     (def->sticks    ? tune_sticks
      : def->springs ? tune_springs
                     : tune_fabric)(surface, clock, warnings, index, c);
-    if (model->cloths[index].has_seam_hinges) {
+    if (cloth->has_seam_hinges && c->inner.count == 0) {
         c->slow_interval = sewn.slow_interval;
         set_bending_viscosity(cloth, sewn.viscosity, &c->bending);
     }

@@ -239,6 +239,7 @@ typedef struct {
     unsigned sought;        /* by the present search for crossings */
     const float *groups;    /* by slot: features that share one are no pair, in the present search */
     bool *is_sewn;          /* by slot: a seam has brought it to its partner. NULL until one has. */
+    float *wedge_gaps;      /* m, by slot: how near sewn features may come to it, or 0. May be NULL. */
     int *welded_to; /* by slot: the next in a ring of welded nodes, plus 1; 0 for a node that is alone */
     struct cs_ride *rides;     /* by slot; NULL if no seam has riders */
     int round;                 /* of resolving impacts in this tick; 0 before any */

@@ -13,9 +13,21 @@ typedef struct {
     float thickness, skin, margin; /* m */
 } searcher;
 
-/* Where the two sides of a seam meet they are one cloth, so they must be as thin there as its own weave would
- * make them. Features that are sewn at every node coincide, and are thinner still. So are those at riders,
- * which gathering crowds together. */
+/* One feature has a sewn node, and the other, on this side of the pair, may lie beside that seam. */
+static float thickness_in_wedge(const cs_contact *contact, cs_pair_kind kind, const cs_pair *pair, int side) {
+    float thickness = pair->thickness;
+    for (int k = 0; k < CS_CONTACT_NODES; k++) {
+        const float gap = contact->wedge_gaps[pair->slots[k]];
+        if ((k > (kind == CS_EDGE_EDGE)) == side && gap > 0) {
+            thickness = fminf(thickness, fmaxf(gap, CS_LEAST_THICKNESS));
+        }
+    }
+    return thickness;
+}
+
+/* Where the two sides of a seam meet they are one cloth, so they must be as thin there as the finer weave
+ * would make them. Features that are sewn at every node coincide, and are thinner still. So are those at
+ * riders, which gathering crowds together. */
 static float thickness_at_seams(const cs_contact *contact, cs_pair_kind kind, const cs_pair *pair) {
     int sewn[2] = {0, 0};
     bool has_rider = false;
@@ -24,9 +36,12 @@ static float thickness_at_seams(const cs_contact *contact, cs_pair_kind kind, co
         has_rider = has_rider || (contact->rides && contact->rides[pair->slots[k]].seam != 0);
     }
     if (sewn[0] == 0 || sewn[1] == 0) {
-        return pair->thickness;
+        return sewn[0] + sewn[1] > 0 && contact->wedge_gaps
+                   ? thickness_in_wedge(contact, kind, pair, sewn[0] > 0)
+                   : pair->thickness;
     }
-    const float skin = contact->bodies[cs_body_at(contact->solver, pair->slots[0])].skin;
+    const float skin = fminf(contact->bodies[cs_body_at(contact->solver, pair->slots[0])].skin,
+                             contact->bodies[cs_body_at(contact->solver, pair->slots[3])].skin);
     const float most = sewn[0] + sewn[1] == CS_CONTACT_NODES ? CS_LEAST_THICKNESS
                        : has_rider                           ? fmaxf(0.1f * skin, CS_LEAST_THICKNESS)
                                                              : skin;

@@ -209,11 +209,10 @@ void cs_fill_node_surface(const cs_surface *surface, cs_solver *solver, int node
     }
 }
 
-void cs_fill_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_index, double strength) {
-    const int element = cs_seam_hinge_element(surface, hinge_index),
+void cs_write_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_index, double strength,
+                         cs_bending_batch *batch, cs_element_place place) {
+    const int l = (int)place.index % CS_BATCH,
               sewn = cs_seam_hinge_corner(&surface->model->seams, hinge_index);
-    int l;
-    cs_bending_batch *batch = cs_element_batch(solver, CS_BENDING, element, &l);
     if (strength == 0) {
         for (int i = 0; i < 3; i++) {
             batch->own[i][l] = batch->coupled[i][l] = 0;
@@ -225,8 +224,16 @@ void cs_fill_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_
     const triangle_at_hand t = {surface, solver,   cloth,
                                 &most,   sewn / 3, cs_material_of_triangle(surface, sewn / 3)};
     const cs_bending_rest rest = cs_seam_hinge_rest_of(surface, hinge_index, t.material.bend);
-    write_bending(batch, solver->places[CS_BENDING][element], &t, &rest, strength);
+    write_bending(batch, place, &t, &rest, strength);
     for (int corner = cs_next_corner(sewn); corner != sewn; corner = cs_next_corner(corner)) {
         batch->rest_angle[corner % 3][l] = rest_angle(surface, cloth, corner, rest.wings[corner % 3]);
     }
+}
+
+void cs_fill_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_index, double strength) {
+    const int element = cs_seam_hinge_element(surface, hinge_index);
+    int l;
+    cs_write_seam_hinge(surface, solver, hinge_index, strength,
+                        cs_element_batch(solver, CS_BENDING, element, &l),
+                        solver->places[CS_BENDING][element]);
 }

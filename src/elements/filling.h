@@ -20,6 +20,8 @@ void cs_fill_triangle(const cs_surface *surface, cs_solver *solver, const cs_clo
                       const cs_local_material *most, int triangle);
 
 void cs_fill_link(const cs_surface *surface, cs_solver *solver, int index);
+void cs_write_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_index, double strength,
+                         cs_bending_batch *batch, cs_element_place place);
 void cs_fill_seam_hinge(const cs_surface *surface, cs_solver *solver, int hinge_index, double strength);
 
 /* The thickness and the friction of a node of cloth that has regions. */

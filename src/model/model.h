@@ -93,6 +93,12 @@ typedef struct {
     int edge, side;
 } cs_seam_hinge;
 
+/* A node that is near a seam. See compile/wedges.h. */
+typedef struct {
+    int node;
+    float gap; /* m: from the other layer */
+} cs_wedge_node;
+
 /* A shell that is closed only while its seams are. */
 typedef struct {
     int shell; /* see cs_model.shell */
@@ -104,6 +110,7 @@ typedef struct {
     CS_LIST(cs_sewn_pair) pairs;
     CS_LIST(cs_seam_stitch) stitches; /* pair after pair */
     CS_LIST(cs_seam_chord) chords;
+    CS_LIST(cs_wedge_node) wedges;
     CS_LIST(cs_sewn_edge) edges;
     CS_LIST(cs_seam_hinge) hinges;
     CS_LIST(cs_sewn_shell) shells;

@@ -157,6 +157,13 @@ static void add_stitch(const ledger *l, int index) {
     const cs_stitch *stitch = &l->solver->stitches[index];
     const double weights[3] = {1, 1 - stitch->along, stitch->along};
     double gain = 0, fixed_weight = 0;
+    if (stitch->kind == CS_PUSH) {
+        if (is_fixed(l, stitch->slots[0])) {
+            enter_at_pin(l, stitch->slots[0], mean_place(l, stitch->slots[0]),
+                         cs_record_vector(l->solver->tallies.stitches[index]));
+        }
+        return;
+    }
     for (int k = 0; k < cs_stitch_size(*stitch); k++) {
         gain += (k == 0 ? 1 : -1) * (double)stitch->shares[k] * mass_at(l, stitch->slots[k]);
         fixed_weight += is_fixed(l, stitch->slots[k]) ? weights[k] : 0;

@@ -118,6 +118,12 @@ CS_KERNEL void exert(const cs_solver *solver, __global float *batches, __global 
             const int row = 3 * (part.batch * cs_corner_count(kind) + c);
             store_rows(scratch + where.forces + row * CS_BATCH, part.at, forces.on[c]);
         }
+    } else if (kind == CS_BENDING && moment >= CS_LONGEST_TICK && moment % CS_LONGEST_TICK == 0) {
+        /* A cloth's inner steps gather from the seam hinges of the other side too, which may hold old forces. */
+        UNROLLED for (int row = 0; row < 3 * cs_corner_count(kind); row++) {
+            store_row(scratch + where.forces + (3 * part.batch * cs_corner_count(kind) + row) * CS_BATCH, part.at,
+                      lane_of(0.0f));
+        }
     }
 }
 

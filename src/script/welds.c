@@ -293,6 +293,15 @@ static void mark_sewn_slots(const welder *w) {
     }
 }
 
+static void mark_wedges(const welder *w) {
+    const cs_seams *seams = &w->surface->model->seams;
+    const int slots = w->solver->block_count * CS_BATCH;
+    for (int i = 0; i < seams->wedges.count && cs_reserve(w->surface->arena, w->contact->wedge_gaps, slots);
+         i++) {
+        w->contact->wedge_gaps[w->surface->slot_of[seams->wedges.items[i].node]] = seams->wedges.items[i].gap;
+    }
+}
+
 static void regroup(const welder *w) {
     cs_contact *contact = w->contact;
     join_fixed_twins(w);
@@ -345,6 +354,7 @@ void cs_welds_update(cs_welds *welds, cs_sewing *sewing, const cs_surface *surfa
     link_welded_slots(&w);
     if (has_seams) {
         mark_sewn_slots(&w);
+        mark_wedges(&w);
     }
     keep_shared_members(&w);
     welds->members = w.members;

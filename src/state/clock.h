@@ -14,7 +14,8 @@ typedef struct {
     double membrane;
     double membrane_per_stiffness; /* with warp and weft alike; 0 until it is needed */
     double bending_per_rigidity;
-    double quick_share; /* of that, which is gone if the quick bending is left out */
+    double quick_share;        /* of that, which is gone if the quick bending is left out */
+    double seams_per_rigidity; /* of its seam hinges alone */
 } cs_vibration;
 
 /* In rad/s. Springs count as a membrane. */
@@ -48,9 +49,9 @@ typedef struct {
     cs_frequencies highest; /* of varied cloth: until the end of the frame */
     cs_strain_watch strains;
     cs_written_numbers written;
-    double stick_load; /* 1/m: a hanging stick's strain is this times g h^2 */
-    bool bears_load;   /* see compile/inner_steps.h */
-    bool has_warned;   /* of too few substeps */
+    double stick_load;       /* 1/m: a hanging stick's strain is this times g h^2 */
+    float substeps_for_load; /* the fewest in a frame: see compile/inner_steps.h */
+    bool has_warned;         /* of too few substeps */
 } cs_cloth_limits;
 
 /* A frame is a whole number of ticks, and a tick of substeps. Scripts act, and topology changes, between

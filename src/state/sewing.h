@@ -40,7 +40,7 @@ typedef struct {
     bool *is_on_chord;         /* the same: contact knows that the node lies on it */
     cs_hinge_state *hinges;    /* the same */
     cs_seal *seals;            /* the same */
-    int64_t changes;           /* the surface's, when the hinges last followed it */
+    int64_t changes;           /* the surface's, when the hinges last followed it; else -1 */
     bool was_drawing; /* some stitch was still being drawn in, or some hinge turned, during this frame */
 } cs_sewing;
 
