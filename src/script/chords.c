@@ -53,6 +53,11 @@ static chord_foot foot_of(const cs_surface *surface, const int nodes[3]) {
     return (chord_foot){along, point, cs_sub(point, at)};
 }
 
+/* m. No thread holds what pins have fixed, so the ride must end before they take the node too far. */
+static double drift_of(const cs_surface *surface, const int nodes[3], chord_foot foot) {
+    return cs_length(cs_drift_by_pins(surface, nodes, foot.along));
+}
+
 static bool is_sewn(const cs_sewing *sewing, const cs_surface *surface, const cs_seam_chord *chord) {
     return (chord->pairs[0] >= 0 && cs_pair_is_closed(sewing, surface, chord->pairs[0])) ||
            (chord->pairs[1] >= 0 && cs_pair_is_closed(sewing, surface, chord->pairs[1]));
@@ -71,7 +76,8 @@ static bool part_from_chord(const cs_surface *surface, cs_solver *solver, cs_con
         }
     }
     return cs_open_riders_kerf(surface, solver, contact, nodes[0], after,
-                               cs_length(foot.way) > OVERLOADED * cs_thickness_across(surface, nodes),
+                               cs_length(foot.way) + drift_of(surface, nodes, foot) >
+                                   OVERLOADED * cs_thickness_across(surface, nodes),
                                foot.way,
                                cs_way_off_edge(surface, (const int[]){chord->corner, chord->edge}, foot.point,
                                                nodes[foot.along < 0.5 ? 2 : 1]));
@@ -91,7 +97,9 @@ bool cs_chords_update(cs_sewing *sewing, const cs_surface *surface, cs_solver *s
         const chord_foot foot = foot_of(surface, at.nodes);
         const double reach =
             (sewing->is_on_chord[i] ? ENDS : BEGINS) * cs_thickness_across(surface, at.nodes);
-        const bool is_near = cs_length(foot.way) < reach && is_sewn(sewing, surface, chord);
+        const double drift = drift_of(surface, at.nodes, foot);
+        const bool is_near = cs_length(foot.way) + drift < reach &&
+                             (sewing->is_on_chord[i] || drift < CS_HAIR) && is_sewn(sewing, surface, chord);
         if (is_near != sewing->is_on_chord[i] &&
             (is_near || part_from_chord(surface, solver, contact, chord, at.nodes, foot))) {
             sewing->is_on_chord[i] = is_near;

@@ -13,6 +13,13 @@ static int slot_at(const cs_surface *surface, int corner) {
     return surface->slot_of[surface->corner_nodes[corner]];
 }
 
+/* The rider and its edge may outlast the triangles at which they were stitched. */
+static bool has_nodes(const cs_surface *surface, const cs_seam_stitch *stitch) {
+    return cs_is_live_node(surface, surface->corner_nodes[stitch->corners[0]]) &&
+           cs_is_live_node(surface, surface->corner_nodes[stitch->corners[1]]) &&
+           cs_is_live_node(surface, surface->corner_nodes[stitch->towards]);
+}
+
 void cs_riders_list(const cs_sewing *sewing, const cs_surface *surface, cs_contact *contact) {
     const cs_seams *seams = &surface->model->seams;
     const int slots = surface->solver->block_count * CS_BATCH;
@@ -22,7 +29,7 @@ void cs_riders_list(const cs_sewing *sewing, const cs_surface *surface, cs_conta
     memset(contact->rides, 0, (size_t)slots * sizeof *contact->rides);
     for (int i = 0; i < seams->stitches.count; i++) {
         const cs_seam_stitch *stitch = &seams->stitches.items[i];
-        if (sewing->stitches[i].is_riding && cs_stitch_has_cloth(surface, i)) {
+        if (sewing->stitches[i].is_riding && has_nodes(surface, stitch)) {
             contact->rides[slot_at(surface, stitch->corners[0])] =
                 (cs_ride){.seam = cs_pair_of_stitch(seams, i)->seam + 1,
                           .ends = {slot_at(surface, stitch->corners[1]), slot_at(surface, stitch->towards)}};
@@ -53,9 +60,16 @@ void cs_riders_update(cs_sewing *sewing, const cs_surface *surface, cs_solver *s
     for (int i = 0; i < seams->stitches.count; i++) {
         const cs_seam_stitch *stitch = &seams->stitches.items[i];
         cs_stitch_state *state = &sewing->stitches[i];
-        const bool holds = state->stage == CS_STITCH_CLOSED && cs_pair_of_stitch(seams, i)->along > 0;
-        if (holds != state->is_riding && cs_stitch_has_cloth(surface, i) &&
-            (holds || part_from_edge(surface, solver, contact, i, state->stage == CS_STITCH_OPEN))) {
+        const bool has_cloth = cs_stitch_has_cloth(surface, i),
+                   holds = has_cloth && state->stage == CS_STITCH_CLOSED &&
+                           cs_pair_of_stitch(seams, i)->along > 0;
+        if (!has_cloth && state->is_riding &&
+            (!has_nodes(surface, stitch) || cs_pair_is_closed(sewing, surface, stitch->pair))) {
+            state->is_riding = false; /* there is nothing to part, or another stitch holds it */
+        }
+        if (holds != state->is_riding &&
+            (holds ||
+             part_from_edge(surface, solver, contact, i, !has_cloth || state->stage == CS_STITCH_OPEN))) {
             state->is_riding = holds;
             has_parted |= !holds;
             cs_search_again_round(surface, contact, surface->corner_nodes[stitch->corners[0]]);

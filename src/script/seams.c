@@ -100,21 +100,28 @@ static bool can_join_twins(const cs_sewing *sewing, const cs_surface *surface, c
     return true;
 }
 
-/* m: how much pins will widen the gap in this tick, if they hold every node of the stitch. */
-static double widening_by_pins(const cs_surface *surface, int stitch, const int nodes[2], cs_vec3 apart) {
+cs_vec3 cs_drift_by_pins(const cs_surface *surface, const int nodes[3], double along) {
     const cs_solver *solver = surface->solver;
-    const double along = cs_pair_of_stitch(&surface->model->seams, stitch)->along,
-                 weights[3] = {1, along - 1, -along};
-    cs_vec3 later = apart;
+    const double weights[3] = {1, along - 1, -along};
+    cs_vec3 drift = {0, 0, 0};
     for (int k = 0; k < (along > 0 ? 3 : 2); k++) {
-        const int node = k < 2 ? nodes[k] : node_towards(surface, stitch);
-        if (!surface->condition[node].is_fixed) {
-            return 0;
+        if (!surface->condition[nodes[k]].is_fixed) {
+            return (cs_vec3){0, 0, 0};
         }
-        later = cs_add_scaled(later, cs_record_vector(solver->nodes.step[surface->slot_of[node]]),
+        drift = cs_add_scaled(drift, cs_record_vector(solver->nodes.step[surface->slot_of[nodes[k]]]),
                               weights[k] * solver->tick.substeps);
     }
-    return cs_max(cs_length(later) - cs_length(apart), 0);
+    return drift;
+}
+
+/* m: how much pins may widen the gap in this tick. A rider that they move at all may be taken through its
+ * edge. */
+static double widening_by_pins(const cs_surface *surface, int stitch, const int nodes[2], cs_vec3 apart) {
+    const double along = cs_pair_of_stitch(&surface->model->seams, stitch)->along;
+    const cs_vec3 drift =
+        cs_drift_by_pins(surface, (const int[]){nodes[0], nodes[1], node_towards(surface, stitch)}, along);
+    return along > 0 ? cs_length(drift)
+                     : cs_max(cs_distance(apart, cs_scale(drift, -1)) - cs_length(apart), 0);
 }
 
 /* Contact keeps the two sides a thickness apart, so a stitch closes from a little further, if nothing is in

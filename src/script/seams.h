@@ -36,6 +36,9 @@ cs_vec3 cs_way_off_edge(const cs_surface *surface, const int corners[2], cs_vec3
 void cs_add_thread(const cs_surface *surface, cs_solver *solver, const int nodes[3], double along,
                    cs_stitch thread);
 
+/* m: how the first node will move from that point in this tick, if pins fix all of them; else 0. */
+cs_vec3 cs_drift_by_pins(const cs_surface *surface, const int nodes[3], double along);
+
 /* Takes each stitch to its next stage, and gives the solver those that are still being drawn in, for the tick
  * from now to `end`. Warns of a seam that cannot close. */
 void cs_seams_aim(cs_sewing *sewing, const cs_surface *surface, cs_solver *solver, const cs_contact *contact,
