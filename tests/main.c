@@ -7,10 +7,10 @@
 
 static SRunner *runner;
 static char names[4096];
-static char scratch[] = "/tmp/clothsim-tests-XXXXXX";
+static char scratch[256];
 
 static void enter_fresh_folder(void) {
-    char folder[64];
+    char folder[sizeof scratch + 8];
     snprintf(folder, sizeof folder, "%s/XXXXXX", scratch);
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
 }
@@ -43,6 +43,9 @@ int main(int argc, char **argv) {
         return fputs(names, stdout) < 0;
     }
     repository("."); /* notes where it is, before any test leaves it */
+    const char *temporary = getenv("TMPDIR");
+    snprintf(scratch, sizeof scratch, "%s/clothsim-tests-XXXXXX",
+             temporary && *temporary ? temporary : "/tmp");
     if (!mkdtemp(scratch)) {
         perror(scratch);
         return 1;

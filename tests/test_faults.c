@@ -27,7 +27,7 @@ static bool fails(fault_kind kind) {
     return true;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names */
 void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size);
 ssize_t __real_write(int descriptor, const void *bytes, size_t size);
 int __real_rename(const char *from, const char *to);
@@ -52,7 +52,13 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t size) {
 int __wrap_rename(const char *from, const char *to) {
     return fails(WRITE) ? -1 : __real_rename(from, to);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* No test can cut the power, so none waits for the disk. */
+int __wrap_fdatasync(int descriptor) {
+    (void)descriptor;
+    return fails(WRITE) ? -1 : 0;
+}
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */
 
 static void write_scene(void) {
     write_irregular_sheet("sheet.obj", 3, 0.2);
@@ -63,7 +69,7 @@ static void write_scene(void) {
                     "'checkpoint_every': 1, 'probes': [{'vertex': 0}]},"
                     "'cloths': [{'mesh': 'sheet.obj', 'sticks': {'tethers': true}, 'burn': {'duration': "
                     "0.001, 'speed': 99}, 'pins': [{'select': {'vertices': [0]}}]}],"
-                    "'colliders': [{'type': 'sphere', 'center': [0, -0.2504, 0]}], 'particles': "
+                    "'colliders': [{'type': 'box', 'size': 0.5, 'center': [0, -0.2504, 0]}], 'particles': "
                     "[{'positions': [[0.2, 0.05, 0]]}],"
                     "'events': [{'type': 'cut', 'time': 0, 'select': {'vertices': [3, 4]}}, {'type': "
                     "'ignite', 'time': 0, 'select': {'vertices': [5, 7, 8]}}]}"));
