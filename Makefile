@@ -26,7 +26,8 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # These come after CFLAGS, since equal bits depend on them: no fused multiply-add, and no fast-math.
 # No automatic vectors either: with them gcc 12 drops the rounding in (double)(float)x.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-vectorize
-LANGUAGE = -std=c11 -D_GNU_SOURCE -pthread -Iinclude -Isrc -DCS_DEVICE_SOURCE='"$(BUILD)/device.cl"' $(LIBRARY_CFLAGS)
+# A file that needs _GNU_SOURCE says so itself, since with that <math.h> is a sixth of the time of a build.
+LANGUAGE = -std=c11 -D_DEFAULT_SOURCE -pthread -Iinclude -Isrc -DCS_DEVICE_SOURCE='"$(BUILD)/device.cl"' $(LIBRARY_CFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -fPIC -fvisibility=hidden -MMD -MP
 
 # src/backend/lanes is compiled once for each SIMD path. The scalar one is for the tests.
@@ -103,12 +104,12 @@ $(BUILD)/clothsim: $(call objects,$(CLI_SOURCES)) $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(call objects,$(TEST_SOURCES)): WARNINGS := -Wall -Wextra
-$(call objects,$(TEST_SOURCES)): CPPFLAGS += $(call library_flags,check) -DCLOTHSIM='"$(BUILD)/clothsim"'
+$(call objects,$(TEST_SOURCES)): CPPFLAGS += -D_GNU_SOURCE $(call library_flags,check) -DCLOTHSIM='"$(BUILD)/clothsim"'
 
 $(BUILD)/tests: $(call objects,$(TEST_SOURCES)) $(call lane_objects,scalar) $(LIBRARY_OBJECTS)
 	@echo "  LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@ \
-		-Wl,--wrap=malloc,--wrap=calloc,--wrap=write,--wrap=rename
+		-Wl,--wrap=malloc,--wrap=calloc,--wrap=write,--wrap=rename,--wrap=fdatasync
 
 ROOT = $(DESTDIR)$(PREFIX)
 INSTALLED := bin/clothsim include/clothsim.h lib/libclothsim.a lib/libclothsim.so lib/$(SONAME) \
@@ -231,7 +232,7 @@ soak: $(BUILD)/soak-runner
 FUZZ ?= scene obj ply stl gltf pc2 pattern motion u3m checkpoint
 FUZZ_SECONDS ?= 600
 $(BUILD)/target: tests/fuzz/target.c $(LIBRARY_OBJECTS)
-	@$(CC) $(LANGUAGE) $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
+	@$(CC) $(LANGUAGE) -D_GNU_SOURCE $(CFLAGS) -fsanitize=fuzzer $^ $(LIBS) -o $@
 fuzz: $(BUILD)/clothsim
 	@tools/dependencies.sh install sanitizers
 	+@$(SUBMAKE) $(BUILD)/fuzz/target BUILD=$(BUILD)/fuzz CC=clang CFLAGS="$(SANITIZED) -fsanitize=fuzzer-no-link" \
@@ -247,7 +248,7 @@ OCLGRIND ?= /usr/lib/oclgrind/liboclgrind-rt.so
 $(BUILD)/oclgrind/libOpenCL.so.1: tests/oclgrind/loader.c
 	@mkdir -p $(@D)
 	@ln -sf $(OCLGRIND) $(@D)/libOpenCL.so
-	@$(CC) $(LANGUAGE) $(WARNINGS) -shared -fPIC $< -Wl,--no-as-needed $(OCLGRIND) -ldl -o $@
+	@$(CC) $(LANGUAGE) -D_GNU_SOURCE $(WARNINGS) -shared -fPIC $< -Wl,--no-as-needed $(OCLGRIND) -ldl -o $@
 
 USD ?= $(BUILD)/usd
 interop: $(BUILD)/clothsim
@@ -278,7 +279,7 @@ lint-now: lint-sources lint-scripts
 	+@$(SUBMAKE) libraries $(addprefix tidy/,$(TIDY_SOURCES))
 
 tidy/%:
-	@clang-tidy --quiet $* -- $(LANGUAGE) -DCLOTHSIM='""' \
+	@clang-tidy --quiet $* -- $(LANGUAGE) -DCLOTHSIM='""' $(if $(filter tests/%,$*),-D_GNU_SOURCE) \
 		$(if $(filter $*,$(LANE_SOURCES)),-DCS_PATH=portable $(PATH_FLAGS_portable))
 
 # A build with WERROR=-Werror has made the compiler's checks already.

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* qsort_r() */
 #include "base/order.h"
 
 #include <stdlib.h>

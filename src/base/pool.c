@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* sched_getaffinity() */
 #include "base/pool.h"
 
 #include "base/arena.h"

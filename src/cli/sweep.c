@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* program_invocation_name */
 #include "cli/cli.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* asprintf() */
 #include "cli/junit.h"
 
 #include <dirent.h>

@@ -1,5 +1,6 @@
 /* PC2, NPZ, USDA and GLB as a run writes them, by the positions in each sample. The files are mapped, since
  * they may be larger than memory. */
+#define _GNU_SOURCE /* memmem() */
 #include "base/bytes.h"
 #include "compare/files.h"
 

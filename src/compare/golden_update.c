@@ -1,5 +1,6 @@
 /* Records a golden. The new one is put together in a folder beside the old, and the two then change places,
  * so a full disk or a kill leaves one of them whole. */
+#define _GNU_SOURCE /* renameat2() */
 #include "base/environment.h"
 #include "compare/golden.h"
 #include "output/files.h"

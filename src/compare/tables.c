@@ -1,4 +1,5 @@
 /* CSV files, column by column. The frame is in the first. */
+#define _GNU_SOURCE /* strcasestr() */
 #include "base/csv.h"
 #include "compare/files.h"
 

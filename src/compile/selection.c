@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* FNM_CASEFOLD */
 #include "compile/selection.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* memmem() */
 #include "output/signatures.h"
 
 #include "base/picture.h"

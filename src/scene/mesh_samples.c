@@ -1,4 +1,5 @@
 /* An animation as samples of every vertex: from a file for each, or from a point cache. */
+#define _GNU_SOURCE /* strverscmp() */
 #include "base/file.h"
 #include "scene/mesh_loader.h"
 

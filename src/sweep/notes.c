@@ -1,5 +1,6 @@
 /* Why a variation failed is kept in a file beside its folder, for whichever shard writes sweep.csv. The
  * note's first line has a stamp of the values that failed, so that it lapses when the sweep is edited. */
+#define _GNU_SOURCE /* memmem() */
 #include "output/files.h"
 #include "output/guard.h"
 #include "output/signatures.h"
