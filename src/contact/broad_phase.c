@@ -117,7 +117,7 @@ static void merge_neighbours(cs_chunk *chunk, cs_neighbours *own) {
         }
         const bool is_old = old < own->count && own->items[old].cluster == cluster;
         chunk->merged.items[i] =
-            is_old ? own->items[old++] : (cs_neighbour){.cluster = cluster, .versions = -1, .widening = 1};
+            is_old ? own->items[old++] : (cs_neighbour){.cluster = cluster, .versions = -1};
         if (!is_old && i < met.count && chunk->spare.count > 0) {
             chunk->merged.items[i].pairs.items = chunk->spare.items[--chunk->spare.count].pairs.items;
         }

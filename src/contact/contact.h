@@ -60,8 +60,8 @@ typedef struct {
      * have come nearer. A search sets it to the skin less the margin that it has won, so the next is due when
      * it reaches the skin. */
     float spent;
-    float spread;   /* m: the same within that tick */
-    float widening; /* of the margin, which grows while searches find little */
+    float spread;      /* m: the same within that tick */
+    int culling_pause; /* searches that do not try culling, since it has failed by far */
     cs_rest_facts rest;
     int face_pairs;    /* the first so many are CS_POINT_FACE */
     float least_clear; /* m: of its pairs, or less. Each tick finds it anew. */

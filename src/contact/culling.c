@@ -97,9 +97,11 @@ static void measure_pairs(rest_search *s, const cs_mid_phase_cache *cache, cs_pa
     cs_queue queue = {0};
     for (int i = 0; i < met.count; i++) {
         const cs_feature p = cs_listed_feature(a, met.a[i]), q = cs_listed_feature(b, met.b[i]);
-        const bool is_face = kind == CS_POINT_FACE;
-        const cs_pair pair = {.slots = {first + p.at[0], is_face ? second + q.at[0] : first + p.at[1],
-                                        second + q.at[is_face], second + q.at[2]}};
+        cs_pair pair = {0};
+        cs_nodes_of_pair(kind, &p, &q, pair.slots);
+        for (int k = 0; k < CS_CONTACT_NODES; k++) {
+            pair.slots[k] += k > (kind == CS_EDGE_EDGE) ? second : first;
+        }
         if (cs_queue_add(&queue, &pair) || i == met.count - 1) {
             measure_waiting(s, kind, &queue);
         }

@@ -117,19 +117,24 @@ CS_KERNEL int add_pairs(const searcher *s, cs_pair_kind kind, const cs_mid_phase
                 skin = owner->rest.gap < 2 * thickness + 0.1f * s->skin ? s->skin : 0;
     const bool is_fast = !(CS_LOOK_AHEAD * owner->spread + CS_CONTACT_MARGIN <= margin);
     cs_queue *queue = &s->chunk->queues[kind];
-    for (int i = 0; i < met.count; i++) {
-        const uint8_t *p = of_first[a->list.features[met.a[i]]].at,
-                      *q = of_second[b->list.features[met.b[i]]].at;
-        const cs_pair pair = {
-            {first[p[0]], is_face ? second[q[0]] : first[p[1]], second[q[is_face]], second[q[2]]},
-            thickness,
-            0};
-        const int l = queue->count;
-        queue->owners[l] = owner;
-        queue->batch.skin[l] = skin;
-        queue->batch.margin[l] = margin;
+    for (int i = 0, count = met.count; i < count;) {
+        const int end = cs_min_int(queue->count + count - i, CS_BATCH);
+        for (ptrdiff_t l = queue->count; l < end; l++, i++) {
+            int at[CS_CONTACT_NODES];
+            cs_nodes_of_pair(kind, &of_first[a->list.features[met.a[i]]],
+                             &of_second[b->list.features[met.b[i]]], at);
+#pragma GCC unroll 4
+            for (int k = 0; k < CS_CONTACT_NODES; k++) {
+                queue->batch.slots[k][l] = (k > !is_face ? second : first)[at[k]];
+            }
+            queue->owners[l] = owner;
+            queue->batch.thickness[l] = thickness;
+            queue->batch.skin[l] = skin;
+            queue->batch.margin[l] = margin;
+        }
+        queue->count = end;
         queue->batch.is_fast |= is_fast;
-        if (cs_queue_add(queue, &pair)) {
+        if (end == CS_BATCH) {
             screen_waiting(s, kind);
         }
     }
@@ -155,19 +160,17 @@ static float proven_margin(const searcher *s, cs_mid_phase_cache *cache, const c
                                         s->neighbour->spread);
     }
     const float least = s->thickness + CS_CONTACT_MARGIN;
-    if (s->neighbour->rest.flat_gap < 0 || s->neighbour->rest.gap <= least) {
+    cs_neighbour *neighbour = s->neighbour;
+    if (neighbour->rest.flat_gap < 0 || neighbour->rest.gap <= least) {
         return -1;
     }
-    const cs_least_gaps gaps = cs_gaps_from_rest(s->contact, &cache->view, own, other, &s->neighbour->rest);
+    if (neighbour->culling_pause > 0) {
+        neighbour->culling_pause--;
+        return -1;
+    }
+    const cs_least_gaps gaps = cs_gaps_from_rest(s->contact, &cache->view, own, other, &neighbour->rest);
+    neighbour->culling_pause = gaps.throughout < -least ? 3 : 0;
     return gaps.throughout > least ? gaps.at_start - least : -1;
-}
-
-/* A search costs about as much as testing 30 pairs. Neighbours in the weave cannot look further without
- * listing it. */
-static void adapt_widening(cs_neighbour *neighbour, int tested_pairs) {
-    const float factor = tested_pairs < 12 ? 1.25f : tested_pairs > 40 ? 0.8f : 1;
-    neighbour->widening =
-        (float)cs_clamp(factor * neighbour->widening, 1, neighbour->rest.flat_gap < 0 ? 3 : 1);
 }
 
 /* Returns whether it may have found pairs. */
@@ -188,15 +191,11 @@ static bool search_neighbourhood(const searcher *s, cs_mid_phase_cache *cache, c
         return false;
     }
     cs_seen_cluster *seen = cs_look_at(s->contact, cache, own, other);
-    int count = 0;
     if (cs_list_features(s->contact, cache, seen, s->thickness + s->margin)) {
-        count = queue_pairs(s, cache, seen);
-    } else {
-        neighbour->spent =
-            s->skin - (float)cs_max(s->margin, cs_gap_between_boxes(cache, seen) - s->thickness);
+        return queue_pairs(s, cache, seen) > 0;
     }
-    adapt_widening(neighbour, count);
-    return count > 0;
+    neighbour->spent = s->skin - (float)cs_max(s->margin, cs_gap_between_boxes(cache, seen) - s->thickness);
+    return false;
 }
 
 /* The most that a point of one travels, as seen from a point of the other. */
@@ -205,13 +204,19 @@ static float spread_between(const cs_cluster *a, const cs_cluster *b) {
 }
 
 /* m: enough for some ticks. A wider margin costs little until it takes in the weave's own pairs, at about
- * half the spacing, or lengthens a list that is long already and is read in every tick. Before the first tick
- * it is the skin, so that fracture/separation.c reads true distances. */
+ * half the spacing, or lengthens a list that is long already and is read in every tick. Clusters that would
+ * use that up at once are searched in every tick anyway, along their paths, and need only the narrow phase's
+ * own margin. Before the first tick it is the skin, so that fracture/separation.c reads true distances. */
 static float margin_for(const cs_contact *contact, const cs_neighbour *neighbour, float skin) {
-    const float ticks = 16, long_list = 32;
-    const float widest =
-        (1 + 1.5f * long_list / (long_list + (float)neighbour->pairs.count)) * neighbour->widening;
-    return contact->has_ticked ? (float)cs_clamp(ticks * neighbour->spread, skin, widest * skin) : skin;
+    const float ticks = 12, long_list = 32, spread = neighbour->spread;
+    if (!contact->has_ticked) {
+        return skin;
+    }
+    if (spread > 0.6f * skin) {
+        return (float)cs_min(skin, CS_CONTACT_MARGIN + contact->added_margin + CS_PATH_DOUBT * spread);
+    }
+    const float more = 1.5f * long_list / (long_list + (float)neighbour->pairs.count);
+    return (float)cs_clamp(ticks * spread, skin, (1 + more) * skin);
 }
 
 void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, cs_cluster *own) {

@@ -55,6 +55,16 @@ static inline void cs_meet_features(const cs_contact *contact, const cs_mid_phas
                                       is_face ? CS_FACES : CS_EDGES, cache->reach, out);
 }
 
+/* Indices into their clusters' slots, as kernels/nearest.h orders them. */
+static inline void cs_nodes_of_pair(cs_pair_kind kind, const cs_feature *a, const cs_feature *b,
+                                    int at[CS_CONTACT_NODES]) {
+    const bool is_face = kind == CS_POINT_FACE;
+    at[0] = a->at[0];
+    at[1] = is_face ? b->at[0] : a->at[1];
+    at[2] = b->at[is_face];
+    at[3] = b->at[2];
+}
+
 static inline cs_quad cs_node_in(const float places[3][CS_MOST_BOXES], int index) {
     return (cs_quad){places[0][index], places[1][index], places[2][index]};
 }

@@ -12,19 +12,21 @@
 
 static const float SHARE_OF_CLEARANCE = 1.0f / 3;
 
+/* A face's three edges take a component each. */
 static float longest_edge(const cs_cluster *cluster, const float places[3][CS_MOST_BOXES]) {
-    float most = 0;
+    cs_quad most = {0};
     for (int i = cluster->first_feature[CS_FACES]; i < cluster->first_feature[CS_FEATURE_KINDS]; i++) {
         const uint8_t *at = cluster->features[i].at;
-        const cs_quad a = cs_node_in(places, at[0]), b = cs_node_in(places, at[1]),
-                      c = cs_node_in(places, at[2]);
-        const float squares[3] = {cs_quad_dot(b - a, b - a), cs_quad_dot(c - b, c - b),
-                                  cs_quad_dot(a - c, a - c)};
-        for (int k = 0; k < 3; k++) {
-            most = squares[k] > most ? squares[k] : most;
+        cs_quad squares = {0};
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            const cs_quad corners = {places[axis][at[0]], places[axis][at[1]], places[axis][at[2]]},
+                          edges = corners - (cs_quad){corners[1], corners[2], corners[0], corners[3]};
+            squares += edges * edges;
         }
+        most = cs_quad_max(most, squares);
     }
-    return sqrtf(most);
+    return sqrtf((float)cs_max(cs_max(most[0], most[1]), most[2]));
 }
 
 static bool is_outside(const cs_node_table *nodes, const cs_node_table *ends, float radius) {
