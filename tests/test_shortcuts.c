@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "contact/broad_phase.h"
+#include "contact/paths.h"
 #include "mesh/nearest.h"
 #include "output/decimal.h"
 #include "sim/world.h"

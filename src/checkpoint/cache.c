@@ -12,7 +12,7 @@ _Static_assert(sizeof(cs_cloth_limits) + sizeof(cs_link) + sizeof(cs_tie) + size
                        sizeof(cs_contact_batch) + sizeof(cs_patch) + sizeof(cs_body) + sizeof(cs_cluster) +
                        sizeof(cs_neighbour) + sizeof(cs_pinch) + sizeof(cs_energy_watch) +
                        sizeof(cs_stitch_state) + sizeof(cs_hinge_state) ==
-                   5640,
+                   5576,
                "a structure in the cache has changed: raise CACHE_LAYOUT, and then correct this sum");
 
 static void archive_substep(cs_archive *a, cs_arena *arena, cs_clock *clock) {

@@ -5,6 +5,7 @@
 #include "compile/solids.h"
 #include "contact/bvh.h"
 #include "contact/ignored_intersections.h"
+#include "contact/paths.h"
 #include "elements/facets.h"
 #include "mesh/pieces.h"
 #include "script/kinematic_bodies.h"

@@ -145,9 +145,8 @@ static void search_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     if (is_undisturbed(contact, own)) {
         return;
     }
-    const cs_cluster *coming = cs_coming_cluster(contact, chunk, index + 2);
-    if (coming) {
-        cs_prefetch_neighbours(coming);
+    if (index + 2 < chunk->end) {
+        cs_prefetch_neighbours(own + 2);
     }
     list_met(contact, chunk, own);
     if (!are_the_same(own->neighbours, chunk->met)) {

@@ -180,9 +180,8 @@ static void bound_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
     }
     cs_cluster *cluster = &contact->clusters.items[index];
     const cs_body *body = &contact->bodies[cluster->body];
-    const cs_cluster *coming = cs_coming_cluster(contact, chunk, index + 3);
-    if (coming) {
-        cs_prefetch(coming, offsetof(cs_cluster, slots[CS_CLUSTER_CORNERS / 4]));
+    if (index + 3 < chunk->end) {
+        cs_prefetch(cluster + 3, offsetof(cs_cluster, slots[CS_CLUSTER_CORNERS / 4]));
     }
     cluster->has_moved = cluster->is_stale || (body->moves && has_moved(contact, cluster));
     relist_cluster(contact, chunk, index);

@@ -47,12 +47,7 @@ static inline void cs_prefetch(const void *list, size_t bytes) {
     }
 }
 
-/* A cluster that the chunk is soon to work on, or NULL. Those of other chunks may be changing. */
-static inline const cs_cluster *cs_coming_cluster(const cs_contact *contact, const cs_chunk *chunk,
-                                                  int index) {
-    return index < chunk->end ? &contact->clusters.items[index] : NULL;
-}
-
+/* Prefetch only within a chunk: the clusters of the next may be changing. */
 static inline void cs_prefetch_neighbours(const cs_cluster *cluster) {
     cs_prefetch(cluster->neighbours.items, (size_t)cluster->neighbours.count * sizeof(cs_neighbour));
 }

@@ -1,7 +1,5 @@
 #include "contact/contact.h"
 
-#include "contact/chunks.h"
-
 #include <string.h>
 
 bool cs_contact_start(cs_contact *contact, cs_cpu *cpu) {
@@ -26,20 +24,6 @@ void cs_contact_change_facet(cs_contact *contact, int index, cs_facet facet) {
 void cs_contact_disturb_facet(cs_contact *contact, int index) {
     contact->clusters.items[contact->cluster_of[index]].version++;
     contact->has_current_pairs = false;
-}
-
-static void take_origins(cs_contact *contact, cs_chunk *chunk, int first) {
-    (void)chunk;
-    const cs_nodes *nodes = &contact->solver->nodes;
-    memcpy(nodes->origin + first, nodes->offset + first, CS_BATCH * sizeof(cs_record));
-}
-
-void cs_contact_expect_paths(cs_contact *contact) {
-    const cs_solver *solver = contact->solver;
-    const cs_nodes *nodes = &solver->nodes;
-    cs_for_each_free_block(contact, take_origins);
-    contact->paths =
-        (cs_paths){nodes->anchor, nodes->origin, nodes->step, (float)solver->tick.substeps, nodes->rest};
 }
 
 int cs_contact_count(const cs_contact *contact) {

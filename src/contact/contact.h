@@ -87,8 +87,8 @@ typedef struct {
     int landmarks[3]; /* slots that are far apart */
     int first_feature[CS_FEATURE_KINDS + 1];
     int slot_count, slots[CS_CLUSTER_CORNERS];
-    cs_bounds fat;                              /* holds `swept` for some ticks */
     int facet_count, facets[CS_CLUSTER_FACETS]; /* these never change */
+    cs_bounds fat;                              /* holds `swept` for some ticks */
 } cs_cluster;
 
 typedef struct {
@@ -317,9 +317,6 @@ void cs_contact_disturb_facet(cs_contact *contact, int index);
 static inline int cs_next_welded(const cs_contact *contact, int slot) {
     return contact->welded_to && contact->welded_to[slot] ? contact->welded_to[slot] - 1 : slot;
 }
-
-/* Predicts the next tick's paths: each node goes on from where it is, at its present speed. */
-void cs_contact_expect_paths(cs_contact *contact);
 
 /* How many contacts bore a load in the last substep. */
 int cs_contact_count(const cs_contact *contact);

@@ -21,7 +21,8 @@ typedef struct {
 static void join_slots(const cs_cluster *a, const cs_cluster *b, joined_slots *out) {
     enum { COMMON = 2 * CS_BATCH }; /* a copy of a known size has no branch */
     out->count = 0;
-    for (const cs_cluster *cluster = a; cluster; cluster = cluster == b ? NULL : b) {
+    for (int i = 0; i <= (a != b); i++) {
+        const cs_cluster *cluster = i ? b : a;
         for (int first = 0; first < cluster->slot_count; first += COMMON) {
             memcpy(out->slots + out->count + first, cluster->slots + first, COMMON * sizeof(int));
         }
@@ -117,7 +118,8 @@ static float gap_at_rest(const cs_contact *contact, cs_mid_phase_cache *cache, c
     cs_seen_cluster *own = &cache->own, *other = cs_look_from(contact, cache, &view, a, b);
     rest_search s = {.contact = contact, .least = reach};
     cs_record *place = s.places;
-    for (const cs_seen_cluster *seen = own; seen; seen = seen == other ? NULL : other) {
+    for (int k = 0; k <= (own != other); k++) {
+        const cs_seen_cluster *seen = k ? other : own;
         for (int i = 0; i < seen->nodes.count; i++) {
             cs_quad_store(place++, cs_node_in(seen->nodes.start, i));
         }

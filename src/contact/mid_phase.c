@@ -242,9 +242,8 @@ void cs_mid_phase(cs_contact *contact, cs_chunk *chunk, cs_cluster *own) {
             cs_quad_store(&cache.view.drift, (own->travel.low + own->travel.high) * 0.5f);
         }
         has_cache = true;
-        const searcher s = {contact,   chunk,
-                            neighbour, cs_thickness_between(contact, own->body, other->body),
-                            skin,      margin_for(contact, neighbour, skin)};
+        const float thickness = cs_thickness_between(contact, own->body, other->body);
+        const searcher s = {contact, chunk, neighbour, thickness, skin, margin_for(contact, neighbour, skin)};
         has_pairs |= search_neighbourhood(&s, &cache, own, other);
     }
     own->has_pairs = has_pairs;

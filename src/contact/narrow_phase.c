@@ -91,14 +91,12 @@ static void test_pairs(cs_contact *contact, cs_chunk *chunk, const cs_neighbour 
 
 /* The last tick is now spent, and stands in for the next. */
 static void test_cluster(cs_contact *contact, cs_chunk *chunk, int index) {
-    const cs_cluster *own = &contact->clusters.items[index],
-                     *next = cs_coming_cluster(contact, chunk, index + 1),
-                     *coming = cs_coming_cluster(contact, chunk, index + 3);
-    if (coming && coming->has_pairs) {
-        cs_prefetch_neighbours(coming);
+    const cs_cluster *own = &contact->clusters.items[index];
+    if (index + 3 < chunk->end && own[3].has_pairs) {
+        cs_prefetch_neighbours(own + 3);
     }
-    if (next && next->has_pairs) {
-        fetch_pairs(next);
+    if (index + 1 < chunk->end && own[1].has_pairs) {
+        fetch_pairs(own + 1);
     }
     for (int n = 0; own->has_pairs && n < own->neighbours.count; n++) {
         cs_neighbour *near = &own->neighbours.items[n];

@@ -4,9 +4,9 @@
 #include "contact/ball_grid.h"
 #include "contact/broad_phase.h"
 #include "contact/ccd.h"
-#include "contact/chunks.h"
 #include "contact/impact_zones.h"
 #include "contact/narrow_phase.h"
+#include "contact/paths.h"
 #include "contact/response.h"
 #include "contact/rides.h"
 
@@ -39,39 +39,9 @@ bool cs_contact_detect(cs_contact *contact, cs_timing *timing) {
     return done;
 }
 
-static void take_travel(cs_contact *contact, cs_chunk *chunk, int first) {
-    const float longest_travel = 1e6f; /* m */
-    const cs_nodes *nodes = &contact->solver->nodes;
-    const cs_record *offsets = nodes->offset + first, *origins = nodes->origin + first;
-    cs_record *travels = nodes->travel + first;
-    cs_quad squares = {0};
-#pragma GCC unroll 16
-    for (int l = 0; l < CS_BATCH; l++) {
-        const cs_quad travel = cs_quad_of(&offsets[l]) - cs_quad_of(&origins[l]);
-        cs_quad_store(&travels[l], travel);
-        squares += travel * travel;
-    }
-    chunk->has_runaway |= !(squares[0] + squares[1] + squares[2] < longest_travel * longest_travel);
-}
-
-/* False if some node has gone so far that the run is about to fail. Everything would then be near everything.
- */
-static bool take_paths(cs_contact *contact) {
-    const cs_nodes *nodes = &contact->solver->nodes;
-    cs_solver_read(contact->solver);
-    cs_for_each_free_block(contact, take_travel);
-    contact->paths = (cs_paths){nodes->anchor, nodes->origin, nodes->travel, 1, nodes->rest};
-    bool has_runaway = false;
-    for (cs_chunk *chunk = contact->chunks; chunk < contact->chunks + CS_CHUNKS; chunk++) {
-        has_runaway |= chunk->has_runaway;
-        chunk->has_runaway = false;
-    }
-    return !has_runaway;
-}
-
 bool cs_contact_prevent_crossing(cs_contact *contact, cs_timing *timing) {
     double mark = cs_milliseconds();
-    if (contact->bvh.count == 0 || !take_paths(contact)) {
+    if (contact->bvh.count == 0 || !cs_contact_take_paths(contact)) {
         return true;
     }
     contact->has_ticked = true;

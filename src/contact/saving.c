@@ -75,7 +75,8 @@ void cs_contact_archive(cs_contact *contact, cs_archive *a) {
         cs_cluster *cluster = &contact->clusters.items[i];
         cs_archive_value(a, cluster->swept);
         cs_archive_value(a, cluster->travel);
-        cs_archive_bytes(a, &cluster->version, offsetof(cs_cluster, fat) - offsetof(cs_cluster, version));
+        cs_archive_bytes(a, &cluster->version,
+                         offsetof(cs_cluster, facet_count) - offsetof(cs_cluster, version));
         cs_archive_array(a, &cs_chunk_of(contact, contact->clusters.count, i)->arena, cluster->features);
         check_cluster(a, contact, cluster);
         if (!a->out && !a->failed) {
