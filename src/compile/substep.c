@@ -99,12 +99,16 @@ static void raise_varied_frequencies(void *context) {
 void cs_bound_varied_cloths(cs_timeline *timeline, const cs_surface *surface, cs_clock *clock) {
     const cs_model *model = surface->model;
     bounding context = {surface, clock};
+    bool has_varied = false;
     for (int c = 0; c < model->cloth_count; c++) {
         clock->limits[c].highest = (cs_frequencies){0, 0};
+        has_varied |= model->cloths[c].is_varied;
     }
     raise_varied_frequencies(&context);
-    cs_ramps_preview(model, timeline, clock, cs_frame_time(model, clock->frame + 1), raise_varied_frequencies,
-                     &context);
+    if (has_varied) {
+        cs_ramps_preview(model, timeline, clock, cs_frame_time(model, clock->frame + 1),
+                         raise_varied_frequencies, &context);
+    }
 }
 
 cs_frequencies cs_cloth_frequencies(const cs_surface *surface, cs_clock *clock, int index) {
