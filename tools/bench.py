@@ -18,7 +18,8 @@ from pathlib import Path
 from typing import Callable, NamedTuple, Optional
 
 import bench_peers as peers
-from bench_scenes import DANCER, SCENES, Scene, balls, curtain, dance, drape, from_obj, hang, labelled, pile
+from bench_scenes import (DANCER, SCENES, Scene, balls, crowded_balls, curtain, dance, drape, from_obj, hang, labelled,
+                          million, pile)
 
 N = 128
 # The fewest substeps that keep the mean strain under 1% in every frame, with tethers.
@@ -73,6 +74,12 @@ class Clothsim:
                                   "-o", str(self.folder / "out"), "--quiet", "--threads", "2", "--simd", self.simd,
                                   "--set", f"cloths.0.pattern.spacing={spacing}"]]))
 
+    def check(self, scene: Scene) -> Result:
+        """From start to exit, in ms."""
+        path = self.folder / "scene.json"
+        path.write_text(json.dumps(scene))
+        return Result(wall_time([[str(self.program), "check", str(path)]]))
+
     def peak_bytes(self, scene: Scene) -> int:
         command = self.command(scene, 1)
         _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ), 0)
@@ -83,7 +90,8 @@ class Clothsim:
 
 def wall_time(commands: list[list[str]]) -> float:
     start = time.perf_counter()
-    for process in [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for command in commands]:
+    for process in [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+                    for command in commands]:
         said = process.communicate()[1]
         if process.returncode != 0:
             raise SystemExit(said)
@@ -129,6 +137,8 @@ def feature_lines(ours: Clothsim) -> Lines:
         "curtain, burning": lambda: ours.step(curtain(N, [flame], burn={"duration": 0.3})),
         "2,000 balls": lambda: ours.step(balls(2000)),
         "20,000 balls": lambda: ours.step(balls(20000)),
+        "1,000 overlapping balls": lambda: ours.step(crowded_balls(1000)),
+        "10,000 overlapping balls": lambda: ours.step(crowded_balls(10000)),
         "side, no contact": lambda: ours.step(side),
         "side, self-collision": lambda: ours.step({**side, "solver": {}}),
         "Pile": lambda: ours.step(pile(32, 240)),
@@ -143,6 +153,7 @@ def program_lines(ours: Clothsim) -> Lines:
     return {
         "picture, 2 threads": lambda: ours.step(pictured, 2, column="render_ms"),
         "whole run, OBJ and PLY": lambda: ours.whole({**hang(N), "output": {"formats": ["obj", "ply"]}}, 2),
+        "check of a million vertices": lambda: ours.check(million(ours.folder / "a.obj")),
         "four runs at once": lambda: ours.whole(brief(N, 40), 2, runs=4),
         "four runs in turn": lambda: ours.whole(brief(N, 40), 2, runs=4, at_once=False),
         "16 x 16, default threads": lambda: ours.whole(brief(16, 1), 0, runs=50, at_once=False),
@@ -197,6 +208,7 @@ RATIOS = [("Dance, 2 threads", "Jolt, equal work"),
           ("curtain, tearing", "curtain, intact"),
           ("curtain, burning", "curtain, intact"),
           ("20,000 balls", "2,000 balls"),
+          ("10,000 overlapping balls", "1,000 overlapping balls"),
           ("picture, 2 threads", "Jolt, equal work"),
           ("whole run, OBJ and PLY", "fabric, 2 threads"),
           ("four runs at once", "four runs in turn"),

@@ -42,6 +42,12 @@ def balls(count: int) -> Scene:
             "particles": [{"box": box, "count": count, "radius": 0.015}]}
 
 
+def crowded_balls(count: int) -> Scene:
+    """Balls that start in one cubic metre, and overlap."""
+    return {"frames": 2, "colliders": [{"type": "plane"}], "output": {"formats": []},
+            "particles": [{"box": {"min": [0, 1, 0], "max": [1, 2, 1]}, "count": count}]}
+
+
 def from_obj(scene: Scene, path: Path, n: int, jitter: float) -> Scene:
     """Hang from a file whose vertices and faces are shuffled.
 
@@ -106,6 +112,12 @@ def drape(path: Path) -> Scene:
     return {"frames": FRAMES, "air": {"density": 0}, "solver": {"damping": 3}, "output": {"formats": []},
             "cloths": [{"mesh": {"file": str(path), "grain": [0, 0, 1]}}],
             "colliders": [{"type": "sphere", "radius": 0.15, "friction": 1}]}
+
+
+def million(path: Path) -> Scene:
+    """An irregular tube of a million vertices."""
+    write_rings(path, [(1.6, 0.01 * row) for row in range(1000)], 0.01)
+    return {"cloths": [{"mesh": str(path)}]}
 
 
 def labelled(has_label: bool) -> Scene:
