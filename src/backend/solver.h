@@ -173,8 +173,8 @@ typedef struct {
     cs_body_constants *bodies;
     int chamber_count;
     cs_chamber *chambers;
-    int contact_batch_count;
     cs_contact_batch *contacts;
+    int contact_batch_count;
     /* The batches before this one each belong to a patch, whose thread solves them. The rest are shared. */
     int first_shared_batch;
     int *own_batches; /* patch by patch */
