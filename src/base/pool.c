@@ -16,6 +16,8 @@
 enum { SPINS = 2000, YIELDS = 1000 };
 
 typedef struct {
+    alignas(64) atomic_int taken; /* of its lot of shared items */
+    atomic_int stolen;            /* of those, by others */
     cs_pool *pool;
     int index;
     pthread_t thread;
@@ -188,26 +190,42 @@ void cs_pool_run(cs_pool *pool, cs_job *job, void *context) {
 }
 
 typedef struct {
+    cs_pool *pool;
     cs_item_job *job;
     void *context;
     int count;
-    atomic_int next;
 } shared_items;
 
+/* Each worker has the same lot every time, and so finds much of it in its cache. It takes its own from the
+ * front, and then helps the others from the back of theirs. */
 static void take_items(void *context, int worker) {
-    shared_items *shared = context;
-    for (int item; (item = atomic_fetch_add(&shared->next, 1)) < shared->count;) {
-        shared->job(shared->context, item, worker);
+    const shared_items *shared = context;
+    const int workers = shared->pool->size;
+    for (int turn = 0; turn < workers; turn++) {
+        member *owner = &shared->pool->members[(worker + turn) % workers];
+        const int first = (int)((int64_t)shared->count * ((worker + turn) % workers) / workers),
+                  end = (int)((int64_t)shared->count * ((worker + turn) % workers + 1) / workers);
+        for (int own = first;
+             atomic_load(&owner->taken) < end - first && atomic_fetch_add(&owner->taken, 1) < end - first;
+             own++) {
+            shared->job(shared->context, turn == 0 ? own : end - 1 - atomic_fetch_add(&owner->stolen, 1),
+                        worker);
+        }
     }
 }
 
 void cs_pool_share(cs_pool *pool, int count, cs_item_job *job, void *context) {
-    shared_items shared = {job, context, count, 0};
-    if (pool && count > 1) {
-        cs_pool_run(pool, take_items, &shared);
-    } else {
-        take_items(&shared, 0);
+    if (!pool || count <= 1) {
+        for (int item = 0; item < count; item++) {
+            job(context, item, 0);
+        }
+        return;
     }
+    for (member *m = pool->members; m < pool->members + pool->most; m++) {
+        atomic_store_explicit(&m->taken, 0, memory_order_relaxed);
+        atomic_store_explicit(&m->stolen, 0, memory_order_relaxed);
+    }
+    cs_pool_run(pool, take_items, &(shared_items){pool, job, context, count});
 }
 
 void cs_pool_destroy(cs_pool *pool) {
