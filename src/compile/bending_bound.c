@@ -143,11 +143,6 @@ cs_vibration cs_with_held_bending(cs_bounder *b, cs_vibration bounds, bool choos
             held = cs_max(held, b->bending_rows[n] / (b->mass[n] * b->weights[n]));
         }
     }
-    held = cs_min(held, bounds.bending_per_rigidity);
-    if (b->leaves_out_quick) {
-        bounds.quick_share = 1 - held / bounds.bending_per_rigidity;
-    } else {
-        bounds.bending_per_rigidity = held;
-    }
+    bounds.unheld_share = 1 - cs_min(held / bounds.bending_per_rigidity, 1);
     return bounds;
 }

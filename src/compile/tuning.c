@@ -36,7 +36,12 @@ static cs_frequencies stable_frequencies(cs_frequencies wanted, double zeta, dou
 /* With the bending that is held in the place of all of it. */
 static cs_frequencies held_frequencies(const cs_clock *clock, int cloth, cs_frequencies omega) {
     return (cs_frequencies){omega.membrane,
-                            omega.bending * sqrt(1 - clock->limits[cloth].vibration.quick_share)};
+                            omega.bending * sqrt(1 - clock->limits[cloth].vibration.unheld_share)};
+}
+
+/* The frequency at which the held bending has the material's damping ratio. */
+static double damped_bending(const cs_cloth *cloth, cs_frequencies all, cs_frequencies held) {
+    return cloth->has_quick_bending ? held.bending : all.bending;
 }
 
 /* Kelvin-Voigt damping of time constant tau has the ratio zeta = omega tau / 2. */
@@ -100,7 +105,9 @@ static void tune_fabric(const cs_surface *surface, cs_clock *clock, cs_warnings 
     c->varied.stop = (float)clock->limits[index].strains.reach.stop;
     c->bending = c->quick_bending =
         (cs_bending_constants){.rigidity = (float)(bend * cs_greater_bend(&most)), .creases = cloth->creases};
-    set_bending_viscosity(cloth, viscosity(most_damping, held.bending, c->slow_interval * h), &c->bending);
+    set_bending_viscosity(cloth,
+                          viscosity(most_damping, damped_bending(cloth, stable, held), c->slow_interval * h),
+                          &c->bending);
     set_bending_viscosity(cloth, viscosity(most_damping, stable.bending, h), &c->quick_bending);
     if ((stretch < 1 || bend < 1) && is_first_warning(clock, index)) {
         cs_warn(warnings,

@@ -14,7 +14,7 @@ typedef struct {
     double membrane;
     double membrane_per_stiffness; /* with warp and weft alike; 0 until it is needed */
     double bending_per_rigidity;
-    double quick_share;        /* of that, which is gone if the quick bending is left out */
+    double unheld_share;       /* by which the bending that is held stays below that */
     double seams_per_rigidity; /* of its seam hinges alone */
 } cs_vibration;
 

@@ -90,7 +90,9 @@ static void put_shape(generator *g, cloth *c) {
     } else if (c->shape == TUBE) {
         c->columns += 3;
         c->rows = 3;
-        PUT("\"cylinder\": {\"radius\": 0.08, \"height\": 0.06, \"resolution\": [%d, 3]}, ", c->columns);
+        /* The narrow end of a cone may bend quickly. */
+        PUT("\"cylinder\": {\"radius\": [%g, 0.08], \"height\": 0.06, \"resolution\": [%d, 3]}, ",
+            c->columns % 3 == 0 ? 0.004 : 0.08, c->columns);
     } else if (c->shape == IRREGULAR) {
         c->columns = c->rows = SOAK_IRREGULAR_SIDE;
         /* It then starts strained, and the strain of sticks is an energy that no metric counts. */
