@@ -203,10 +203,12 @@ typedef struct {
 
 /* Where cloth is recovering, soft contacts stand in for the exact ones. See excuses.h. */
 typedef struct {
-    uint64_t *marks;                   /* by slot */
-    bool *is_solid;                    /* by slot of a collider: it is on a solid piece of a mesh */
-    bool are_in_use;                   /* something may be marked, or may cross */
-    bool is_tangled;                   /* cloth may cross cloth */
+    uint64_t *marks;   /* by slot */
+    bool *is_solid;    /* by slot of a collider: it is on a solid piece of a mesh */
+    bool are_in_use;   /* something may be marked, or may cross */
+    bool is_tangled;   /* cloth may cross cloth */
+    bool has_unmarked; /* crossings have been found since the last survey, within this frame or before the
+                          first */
     CS_LIST(cs_soft_contact) contacts; /* for the next tick */
 } cs_excuses;
 

@@ -120,6 +120,7 @@ static bool renew(cs_contact *contact, cs_arena *scratch) {
     for (int i = 0; i < ignored->crossings.count; i++) {
         const int *facets = ignored->crossings.items[i].facets;
         if (cs_is_recoverable(contact, ignored->crossings.items[i])) {
+            contact->excuses.has_unmarked = true;
             contact->excuses.is_tangled |=
                 cs_use_excuses(contact) && contact->cluster_of[facets[1]] < contact->cloth_clusters;
         } else {

@@ -92,10 +92,11 @@ static void keep_pinches_loose(cs_contact *contact, const uint64_t *old_marks) {
 
 /* An edge comes to pierce a face only when a pair of their features passes through each other, and CCD lets
  * none do so but those that have a marked node. Marks are only added between surveys, and the last one marked
- * every crossing triangle. So every crossing of a solid has a marked node. That leaves out those with which
+ * every crossing triangle. So every crossing has a marked node. That leaves out those with which
  * the run starts, or that a cut makes, so the first survey of a frame looks everywhere. */
 static unsigned crossings_to_seek(const cs_excuses *excuses, bool is_first) {
-    return CS_WITH_COLLIDERS | (excuses->is_tangled ? CS_WITH_CLOTH : is_first ? 0 : CS_WHERE_EXCUSED);
+    return CS_WITH_COLLIDERS | (excuses->is_tangled ? CS_WITH_CLOTH : 0) |
+           (is_first || excuses->has_unmarked ? 0 : CS_WHERE_EXCUSED);
 }
 
 static void survey(cs_arena *scratch, cs_recovery *recovery, const cs_surface *surface, cs_contact *contact,
@@ -113,6 +114,7 @@ static void survey(cs_arena *scratch, cs_recovery *recovery, const cs_surface *s
                            crossings_to_seek(excuses, is_first), &recovery->crossings)) {
         return;
     }
+    excuses->has_unmarked = false;
     memcpy(old_marks, excuses->marks, slots * sizeof *old_marks);
     memset(excuses->marks, 0, slots * sizeof *old_marks);
     for (int c = 0; c < model->def->colliders.count; c++) {
