@@ -3,9 +3,7 @@
 #include "base/elementary.h"
 #include "base/order.h"
 #include "base/pool.h"
-#include "base/random.h"
 #include "base/rotation.h"
-#include "base/text.h"
 #include "kernels/angle.h"
 
 /* The C library is the reference; both it and ours are good to a few units in the last place. */
@@ -44,26 +42,6 @@ START_TEST(the_median_is_that_of_a_sort) {
         const double median = cs_median(values, count);
         qsort(values, (size_t)count, sizeof *values, compare_doubles);
         ck_assert_double_eq(median, values[count / 2]);
-    }
-}
-END_TEST
-
-/* The short way ends at 15 digits, so these lie on both sides of that. */
-START_TEST(a_decimal_is_read_to_the_same_bits_as_by_strtod) {
-    cs_random random = cs_random_start(1, 0);
-    for (int i = 0; i < 5000; i++) {
-        char word[64];
-        snprintf(word, sizeof word, "%.*f", i % 17,
-                 (cs_random_fraction(&random) - 0.5) * pow(10, i % 13 - 4));
-        double read;
-        if (!cs_parse_number(word, &read) || read != strtod(word, NULL) ||
-            !signbit(read) != (word[0] != '-')) {
-            ck_abort_msg("%s is read as %.17g", word, read);
-        }
-    }
-    const char *const flawed[] = {"", "-", ".", "-.", "1.2.3", "1,5", "--1", "1-"};
-    for (int i = 0; i < CS_COUNT(flawed); i++) {
-        ck_assert(!cs_parse_number(flawed[i], &(double){0}) && !cs_parse_integer(flawed[i], &(long){0}));
     }
 }
 END_TEST
@@ -111,5 +89,5 @@ START_TEST(no_worker_passes_a_barrier_early) {
 END_TEST
 
 SUITE(base, elementary_functions_match_the_c_library, angles_turn_about_x_then_y_then_z,
-      the_median_is_that_of_a_sort, a_decimal_is_read_to_the_same_bits_as_by_strtod,
-      a_growing_array_keeps_its_items_and_an_impossible_one_fails, no_worker_passes_a_barrier_early)
+      the_median_is_that_of_a_sort, a_growing_array_keeps_its_items_and_an_impossible_one_fails,
+      no_worker_passes_a_barrier_early)

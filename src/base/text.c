@@ -16,13 +16,6 @@ static size_t line_break_length(const char *at) {
     return at[0] == '\r' && at[1] == '\n' ? 2 : at[0] != '\0';
 }
 
-static char *end_of_line(char *at) {
-    while (*at > '\r' || (*at != '\0' && *at != '\r' && *at != '\n')) {
-        at++;
-    }
-    return at;
-}
-
 bool cs_lines_next(cs_lines *lines) {
     if (*lines->unread == '\0') {
         return false;
@@ -30,14 +23,14 @@ bool cs_lines_next(cs_lines *lines) {
     lines->number += 1 + lines->joined;
     lines->joined = 0;
     char *start = lines->unread;
-    char *end = end_of_line(start);
+    char *end = start + strcspn(start, "\r\n");
     /* A comment may end in a backslash, as a Windows folder does, and continues nothing. */
     for (char *part = start; !lines->keeps_backslashes && *end && end > part && end[-1] == '\\' &&
                              !memchr(part, '#', (size_t)(end - part));) {
         const size_t length = line_break_length(end);
         memset(end - 1, ' ', length + 1);
         part = end + length;
-        end = end_of_line(part);
+        end = part + strcspn(part, "\r\n");
         lines->joined++;
     }
     lines->unread = end + line_break_length(end);
@@ -47,7 +40,7 @@ bool cs_lines_next(cs_lines *lines) {
 }
 
 static bool is_blank(char letter) {
-    return letter <= ' ' && (letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v');
+    return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
 }
 
 char *cs_lines_word(cs_lines *lines) {
@@ -67,46 +60,13 @@ char *cs_lines_word(cs_lines *lines) {
     return word;
 }
 
-/* Appends the digits at the start of a text to a number, and returns what follows them. */
-static const char *read_digits(const char *at, uint64_t *number) {
-    for (; *at >= '0' && *at <= '9'; at++) {
-        *number = 10 * *number + (uint64_t)(*at - '0');
-    }
-    return at;
-}
-
-/* Clinger's fast path ("How to Read Floating Point Numbers Accurately", 1990): up to 15 digits are exact in a
- * double, as is their power of ten, so one division rounds as strtod() does. */
-static bool parse_short_decimal(const char *word, double *out) {
-    static const double TENS[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    uint64_t number = 0;
-    const char *start = word + (*word == '-'), *point = read_digits(start, &number);
-    const char *fraction = point + (*point == '.'), *end = read_digits(fraction, &number);
-    const ptrdiff_t digits = (point - start) + (end - fraction);
-    if (*end != '\0' || digits == 0 || digits >= CS_COUNT(TENS)) {
-        return false;
-    }
-    *out = (start == word ? 1 : -1) * (double)number / TENS[end - fraction];
-    return true;
-}
-
 bool cs_parse_number(const char *word, double *out) {
-    if (parse_short_decimal(word, out)) {
-        return true;
-    }
     char *end;
     *out = strtod(word, &end);
     return end != word && *end == '\0' && isfinite(*out);
 }
 
 bool cs_parse_integer(const char *word, long *out) {
-    uint64_t number = 0;
-    const ptrdiff_t digits = read_digits(word, &number) - word;
-    if (digits > 0 && digits < 10 && word[digits] == '\0') {
-        *out = (long)number;
-        return true;
-    }
     char *end;
     errno = 0;
     *out = strtol(word, &end, 10);

@@ -5,6 +5,7 @@
 #include "mesh/triangulate.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef struct {
     int first_corner, corner_count, first_triangle, line;
@@ -80,31 +81,20 @@ static int resolve_index(const char *word, int so_far) {
     return (int)(index < 0 ? so_far + index : index - 1);
 }
 
-/* Ends a word at its first slash, and returns what follows that. */
-static char *part_at_slash(char *word) {
-    while (*word != '\0' && *word != '/') {
-        word++;
-    }
-    char *rest = word + (*word == '/');
-    *word = '\0';
-    return rest;
-}
-
 /* v, v/vt, v//vn or v/vt/vn */
 static cs_status read_corner(reader *r, char *word, cs_error *error) {
-    char *uv_word = part_at_slash(word);
-    part_at_slash(uv_word);
-    const int vertex = resolve_index(word, r->mesh->vertex_count);
+    const char *vertex_word = strsep(&word, "/"), *uv_word = strsep(&word, "/");
+    const int vertex = resolve_index(vertex_word, r->mesh->vertex_count);
     if (vertex < 0) {
-        return cs_refuse(error, "\"%.40s\" is not a vertex; they count from 1, or back from -1 to -%d", word,
-                         r->mesh->vertex_count);
+        return cs_refuse(error, "\"%.40s\" is not a vertex; they count from 1, or back from -1 to -%d",
+                         vertex_word, r->mesh->vertex_count);
     }
     if (!cs_reserve(r->scratch, r->face_vertices, r->corner_count + 1) ||
         !cs_reserve(r->scratch, r->face_uvs, r->corner_count + 1)) {
         return cs_out_of_memory(error);
     }
     r->face_vertices[r->corner_count] = vertex;
-    r->face_uvs[r->corner_count++] = *uv_word ? resolve_index(uv_word, r->mesh->uv_count) : -1;
+    r->face_uvs[r->corner_count++] = uv_word ? resolve_index(uv_word, r->mesh->uv_count) : -1;
     return CS_OK;
 }
 
@@ -134,8 +124,7 @@ static cs_status read_face(reader *r, cs_error *error) {
 static cs_status read_line(reader *r, cs_error *error) {
     int last = -1;
     for (char *word; (word = cs_lines_word(&r->lines));) {
-        part_at_slash(word);
-        const int vertex = resolve_index(word, r->mesh->vertex_count);
+        const int vertex = resolve_index(strsep(&word, "/"), r->mesh->vertex_count);
         if (last >= 0 && vertex >= 0) {
             cs_append(r->arena, r->mesh->line_ends, last);
             cs_append(r->arena, r->mesh->line_ends, vertex);
@@ -208,14 +197,6 @@ static cs_status skip_statement(reader *r, const char *keyword) {
     return CS_OK;
 }
 
-/* In either case. */
-static bool is_keyword(const char *word, const char *keyword) {
-    for (; *keyword && (*word == *keyword || *word == *keyword - 'a' + 'A'); keyword++) {
-        word++;
-    }
-    return *keyword == '\0' && *word == '\0';
-}
-
 static cs_status read_statement(reader *r, cs_error *error) {
     static const struct {
         const char *keyword;
@@ -227,7 +208,7 @@ static cs_status read_statement(reader *r, cs_error *error) {
         return CS_OK;
     }
     for (int i = 0; i < CS_COUNT(statements); i++) {
-        if (is_keyword(keyword, statements[i].keyword)) {
+        if (strcasecmp(keyword, statements[i].keyword) == 0) {
             return statements[i].read(r, error);
         }
     }
