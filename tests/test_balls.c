@@ -99,7 +99,7 @@ START_TEST(every_pair_that_touches_is_one_contact) {
         radius += sprintf(radius, "%s%f, %f", i ? "," : "", r[0], r[1]);
     }
     sprintf(at, "], 'radius': [%s]}]}", radii);
-    cs_world *world = world_of(scene);
+    cs_world *world = world_of("%s", scene);
     step_frames(world, 1);
     const cs_solver *solver = &world->state.solver;
     int contacts = 0;
