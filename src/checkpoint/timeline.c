@@ -99,7 +99,8 @@ static void read_live_numbers(cs_store *store, cs_live_numbers numbers, cs_timel
                         ? find_parts(&store->scratch, numbers, t.paths.items[row.number], &next, parts)
                         : 0;
         count = cs_store_expect(store, "ramp.number",
-                                count > 0 && can_hold(parts[0], row.from) && can_hold(parts[0], row.to))
+                                count > 0 && can_hold(parts[0], row.from) && can_hold(parts[0], row.to) &&
+                                    isfinite(row.began) && isfinite(row.duration) && row.duration >= 0)
                     ? count
                     : 0;
         for (int part = 0; part < count; part++) {
