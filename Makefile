@@ -168,11 +168,12 @@ SANITIZED := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanit
 	-fno-sanitize-recover=all
 # UBSan takes many minutes to compile the inlined lanes, which have only floats and addresses to get wrong.
 UNCHECKED_LANES := -g1 -fno-sanitize=undefined,float-cast-overflow
-# OpenCL drivers leak, so none is offered.
+# OpenCL drivers leak, so none is offered. LeakSanitizer guesses where a loaded library's thread-local storage ends, and
+# now and then crashes on that guess.
 sanitize:
 	@tools/dependencies.sh install sanitizers
-	+@OCL_ICD_VENDORS=none.icd $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized WERROR= CC=clang CFLAGS="$(SANITIZED)" \
-		PATHS=portable LANE_FLAGS="$(UNCHECKED_LANES)"
+	+@OCL_ICD_VENDORS=none.icd ASAN_OPTIONS=intercept_tls_get_addr=0 $(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized WERROR= \
+		CC=clang CFLAGS="$(SANITIZED)" PATHS=portable LANE_FLAGS="$(UNCHECKED_LANES)"
 
 goldens: $(BUILD)/clothsim
 	@$(BUILD)/clothsim test scenes/small -o $(BUILD)/goldens --update
