@@ -42,14 +42,6 @@ static bool lay_out_tile(const cutter *cut, const int *nodes, int count, cs_patc
     return true;
 }
 
-static void bring_neighbours_together(const cutter *cut, int *nodes, int count) {
-    if (count > 2 * CS_BATCH) {
-        const int half = cs_bisect(&cut->by_place, nodes, count);
-        bring_neighbours_together(cut, nodes, half);
-        bring_neighbours_together(cut, nodes + half, count - half);
-    }
-}
-
 /* To be dealt, the nodes go to the 16 lanes in 16 stretches, one node of each to a block. On a
  * grid, every element then has a like one at the same place in each stretch, and the 16 of them cite
  * consecutive slots. */
@@ -69,7 +61,8 @@ static bool add_patch(const cutter *cut, int *nodes, int count) {
     *patch = (cs_patch){.body = cut->body, .block_count = blocks, .blocks = owned};
     const bool is_tile = cut->order.tile && lay_out_tile(cut, nodes, count, patch);
     if (cut->order.is_compact) {
-        bring_neighbours_together(cut, nodes, count);
+        int ends[CS_LARGEST_PATCH];
+        cs_bisect_into_parts(NULL, &cut->by_place, nodes, count, 2 * CS_BATCH, ends);
     }
     for (int i = 0; i < count && !is_tile; i++) {
         cut->slot_of[nodes[i]] =

@@ -1,5 +1,7 @@
 #include "backend/strips.h"
 
+#include "mesh/mesh.h"
+
 /* A longer strip would save little more, and would leave fewer of its own length to go with it. */
 enum { LONGEST_STRIP = 32 };
 
@@ -25,13 +27,9 @@ typedef struct {
     int strip_count;
 } stripper;
 
-static int next_corner(int corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
-}
-
 /* The two slots of the edge that a corner faces, in either order. */
 static uint64_t edge_facing(const stripper *s, int corner) {
-    const int a = s->nodes[next_corner(corner)], b = s->nodes[next_corner(next_corner(corner))];
+    const int a = s->nodes[cs_next_corner(corner)], b = s->nodes[cs_previous_corner(corner)];
     return (uint64_t)cs_min_int(a, b) << 32 | (uint64_t)cs_max_int(a, b);
 }
 
@@ -68,7 +66,7 @@ static bool step_on(const stripper *s, posed *t, int mark) {
     if (tip < 0 || s->marks[tip / 3] < 0 || s->marks[tip / 3] == mark) {
         return false;
     }
-    const int a = next_corner(tip), b = next_corner(a);
+    const int a = cs_next_corner(tip), b = cs_next_corner(a);
     *t = s->nodes[a] == s->nodes[t->corners[1]] ? (posed){{a, b, tip}} : (posed){{b, a, tip}};
     s->marks[tip / 3] = mark;
     return true;
@@ -94,7 +92,7 @@ static void walk_strip(stripper *s, int triangle) {
     posed best = {{0}};
     int longest = 0;
     for (int corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
-        posed end = {{corner, next_corner(corner), next_corner(next_corner(corner))}};
+        posed end = {{corner, cs_next_corner(corner), cs_previous_corner(corner)}};
         const int length = try_walk(s, &end);
         best = length > longest ? end : best;
         longest = cs_max_int(longest, length);
@@ -124,9 +122,9 @@ static void walk_strips(stripper *s, int count) {
 
 static cs_strip_triangle take_triangle(const stripper *s, const int *elements, posed t) {
     s->marks[t.corners[0] / 3] = IN_BATCH;
-    return (cs_strip_triangle){
-        elements[t.corners[0] / 3],
-        {.first = (unsigned)t.corners[0] % 3 & 3U, .is_mirrored = t.corners[1] != next_corner(t.corners[0])}};
+    return (cs_strip_triangle){elements[t.corners[0] / 3],
+                               {.first = (unsigned)t.corners[0] % 3 & 3U,
+                                .is_mirrored = t.corners[1] != cs_next_corner(t.corners[0])}};
 }
 
 /* Cuts pieces of one length off the strips, for as many whole batches as that fills. */

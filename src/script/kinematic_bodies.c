@@ -1,5 +1,6 @@
 #include "script/kinematic_bodies.h"
 
+#include "backend/stitch.h"
 #include "scene/motion.h"
 
 /* A collider's move in one tick, or in one stride if it deforms. */
@@ -21,12 +22,12 @@ static cs_quad quad_of(cs_vec3 v) {
     return (cs_quad){(float)v.x, (float)v.y, (float)v.z, 0};
 }
 
-/* The anchor takes what it can of the last offset, and Knuth's two-sum finds the rest exactly. */
+/* What the anchor cannot take of the last offset becomes the origin. */
 static void rebase_node(const cs_nodes *nodes, int slot) {
-    const cs_quad anchor = cs_quad_of(&nodes->anchor[slot]), offset = cs_quad_of(&nodes->offset[slot]);
-    const cs_quad sum = anchor + offset, taken = sum - anchor;
-    cs_quad_store(&nodes->anchor[slot], sum);
-    cs_quad_store(&nodes->origin[slot], (anchor - (sum - taken)) + (offset - taken));
+    const split_position rebased =
+        rebase_offset((split_position){lanes_of(nodes->anchor[slot]), lanes_of(nodes->offset[slot])});
+    nodes->anchor[slot] = (cs_record){rebased.anchor.x, rebased.anchor.y, rebased.anchor.z, 0};
+    nodes->origin[slot] = (cs_record){rebased.offset.x, rebased.offset.y, rebased.offset.z, 0};
 }
 
 static void set_path(const cs_nodes *nodes, int slot, cs_quad origin, cs_quad end) {

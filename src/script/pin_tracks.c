@@ -27,12 +27,7 @@ static void find_places(cs_arena *arena, cs_pool *pool, const cs_pin *pin, doubl
         p.samples[s] = cs_animated_mesh_vertex(pin->animated, p.moment, pin->samples.items[s]);
     }
     const int runs = scratch.failed ? 0 : (pin->node_count + POINTS_AT_ONCE - 1) / POINTS_AT_ONCE;
-    if (pool) {
-        cs_pool_share(pool, runs, place_run, &p);
-    }
-    for (int run = 0; !pool && run < runs; run++) {
-        place_run(&p, run, 0);
-    }
+    cs_pool_share(pool, runs, place_run, &p);
     arena->failed |= scratch.failed;
     cs_arena_release(&scratch);
 }
